@@ -1,0 +1,146 @@
+package dev.onceward.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.onceward.api.caller.CallerParameter;
+import dev.onceward.api.caller.Callers;
+import dev.onceward.api.caller.ClaimSettings;
+import dev.onceward.api.caller.IssuerSettings;
+import dev.onceward.api.caller.SigningKeys;
+import dev.onceward.api.endpoints.Answers;
+import dev.onceward.api.endpoints.Front;
+import dev.onceward.api.endpoints.Routes;
+import dev.onceward.api.endpoints.StatusEndpoints;
+import dev.onceward.api.endpoints.SubmitEndpoint;
+import dev.onceward.api.http.Capacity;
+import dev.onceward.api.http.Cors;
+import dev.onceward.api.http.HeapBudget;
+import dev.onceward.api.inspection.Inspector;
+import dev.onceward.api.intake.Backlog;
+import dev.onceward.api.intake.Intake;
+import dev.onceward.api.records.Records;
+import dev.onceward.api.waiting.Waiters;
+import dev.onceward.handler.CommandHandler;
+import dev.onceward.handler.CommandType;
+import dev.onceward.kafka.Publisher;
+import dev.onceward.schema.RetentionSettings;
+import dev.onceward.schema.Submissions;
+import dev.onceward.schema.database.Database;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.AutowireCapableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.Ordered;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** Serves every command type of the application, and {@code /commands}. It leaves all other paths alone. */
+@AutoConfiguration
+@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+@EnableConfigurationProperties({
+    ApiSettings.Limits.class,
+    ApiSettings.Origins.class,
+    ClaimSettings.class,
+    IssuerSettings.class
+})
+public class ApiAutoConfiguration {
+
+    @Bean
+    SigningKeys oncewardSigningKeys(IssuerSettings issuer) {
+        return new SigningKeys(issuer);
+    }
+
+    @Bean
+    HealthIndicator oncewardSigningKeysHealthIndicator(SigningKeys keys) {
+        return () -> (keys.areAvailable() ? Health.up() : Health.down()).build();
+    }
+
+    @Bean
+    Callers oncewardCallers(IssuerSettings issuer, SigningKeys keys, ClaimSettings claims) {
+        return new Callers(issuer, keys, claims);
+    }
+
+    @Bean
+    WebMvcConfigurer oncewardCallerParameters(Callers callers) {
+        return new WebMvcConfigurer() {
+            @Override
+            public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
+                resolvers.add(new CallerParameter(callers));
+            }
+        };
+    }
+
+    @Bean
+    Inspector oncewardInspector(AutowireCapableBeanFactory beans) {
+        return new Inspector(beans);
+    }
+
+    @Bean
+    Records oncewardRecords(Database database) {
+        return new Records(database);
+    }
+
+    @Bean
+    Waiters oncewardWaiters(Records records, Database database, MeterRegistry meters) {
+        return new Waiters(records, database.dataSource(), meters);
+    }
+
+    @Bean
+    Backlog oncewardBacklog(Database database, ApiSettings.Limits limits) {
+        return new Backlog(database, limits.backlog(), limits.backlogSize().toBytes());
+    }
+
+    @Bean
+    Intake oncewardIntake(Database database, Records records, Backlog backlog, Publisher publisher) {
+        return new Intake(new Submissions(database), records, backlog, publisher);
+    }
+
+    @Bean
+    Answers oncewardAnswers(RetentionSettings retention) {
+        return new Answers(retention.results());
+    }
+
+    @Bean
+    StatusEndpoints oncewardStatusEndpoints(Database database, Records records, Waiters waiters, Answers answers) {
+        return new StatusEndpoints(database, records, waiters, answers);
+    }
+
+    @Bean
+    Routes oncewardRoutes(
+            ObjectProvider<CommandType<?, ?>> declared,
+            ObjectProvider<CommandHandler<?, ?>> handlers,
+            StatusEndpoints status,
+            Inspector inspector,
+            Intake intake,
+            Waiters waiters,
+            Answers answers,
+            MeterRegistry meters) {
+        return new Routes(
+                Stream.concat(declared.stream(), handlers.stream().map(CommandHandler::type))
+                        .toList(),
+                type -> new SubmitEndpoint(type, inspector, intake, waiters, answers, meters),
+                status);
+    }
+
+    // First of all filters: the application's security never sees our paths, so we need not open or change it.
+    @Bean
+    FilterRegistrationBean<Front> oncewardFront(
+            Routes routes, Callers callers, ApiSettings.Origins origins, ApiSettings.Limits limits) {
+        var capacity = new Capacity(
+                requireNonNullElse(limits.requests(), HeapBudget.requests()),
+                requireNonNullElse(limits.waiters(), HeapBudget.waiters()),
+                HeapBudget.bodyBytes());
+        var front =
+                new FilterRegistrationBean<>(new Front(routes, callers, new Cors(origins.allowedOrigins()), capacity));
+        front.setOrder(Ordered.HIGHEST_PRECEDENCE);
+        return front;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.onceward.api.http;
+
+import dev.onceward.schema.Problem;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.springframework.http.HttpHeaders;
+
+/** A status, headers, and a body in bytes. */
+public final class Answer {
+    private final int status;
+    private final byte[] body;
+    private final List<Map.Entry<String, String>> headers = new ArrayList<>(4);
+
+    private Answer(int status, byte[] body) {
+        this.status = status;
+        this.body = body;
+    }
+
+    /** The body is a problem if the status is an error. */
+    public static Answer json(int status, byte[] body) {
+        return new Answer(status, body);
+    }
+
+    public static Answer problem(Problem problem) {
+        Answer answer = new Answer(problem.status(), problem.toJson());
+        return problem.isRetryable() ? answer.retryAfter() : answer;
+    }
+
+    public Answer header(String name, String value) {
+        headers.add(Map.entry(name, value));
+        return this;
+    }
+
+    public Answer retryAfter() {
+        return header(HttpHeaders.RETRY_AFTER, "1");
+    }
+
+    /** Blocks if the body is larger than the response's buffer and the client is slow. */
+    public void writeTo(HttpServletResponse response) throws IOException {
+        writeHead(response);
+        response.getOutputStream().write(body);
+    }
+
+    byte[] body() {
+        return body;
+    }
+
+    void writeHead(HttpServletResponse response) {
+        response.setStatus(status);
+        response.setContentType(status >= 400 ? "application/problem+json" : "application/json");
+        response.addHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+        response.addHeader("X-Content-Type-Options", "nosniff");
+        headers.forEach(header -> response.addHeader(header.getKey(), header.getValue()));
+    }
+}

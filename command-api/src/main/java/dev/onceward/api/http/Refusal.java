@@ -1,0 +1,135 @@
+package dev.onceward.api.http;
+
+import dev.onceward.schema.Problem;
+import dev.onceward.schema.State;
+import dev.onceward.schema.Submission;
+import dev.onceward.schema.database.Failures;
+import dev.onceward.schema.json.BodyError;
+import dev.onceward.schema.json.InvalidBodyException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.http.HttpHeaders;
+
+/** A request that we do not take, and every problem that says why. */
+public final class Refusal extends RuntimeException {
+    private static final Logger log = LoggerFactory.getLogger(Refusal.class);
+
+    private final transient Problem problem;
+    private final transient Map<String, String> headers;
+
+    private Refusal(Problem problem, Map<String, String> headers) {
+        super(problem.code(), null, false, false);
+        this.problem = problem;
+        this.headers = headers;
+    }
+
+    private static Refusal of(int status, String code, String detail) {
+        return new Refusal(Problem.of(status, code, detail), Map.of());
+    }
+
+    public static Refusal keyMissing() {
+        return of(400, "key-missing", "Send an Idempotency-Key header, the same one with every retry.");
+    }
+
+    public static Refusal keyInvalid(String why) {
+        return of(400, "key-invalid", "The idempotency key " + why + ".");
+    }
+
+    public static Refusal bodyInvalid(List<BodyError> errors) {
+        BodyError first = errors.get(0);
+        String detail = (first.pointer().isEmpty() ? "The body" : first.pointer()) + " " + first.detail();
+        return new Refusal(Problem.of(400, "body-invalid", detail).with("errors", errors), Map.of());
+    }
+
+    public static Refusal queryInvalid(String detail) {
+        return of(400, "query-invalid", detail);
+    }
+
+    public static Refusal unauthenticated(String detail) {
+        return new Refusal(Problem.of(401, "unauthenticated", detail), Map.of(HttpHeaders.WWW_AUTHENTICATE, "Bearer"));
+    }
+
+    public static Refusal forbidden(String detail) {
+        return of(403, "forbidden", detail);
+    }
+
+    public static Refusal notFound() {
+        return of(404, "not-found", "There is nothing at this path.");
+    }
+
+    public static Refusal commandNotFound() {
+        return of(404, "command-not-found", "You have no such command.");
+    }
+
+    public static Refusal methodNotAllowed(String allowed) {
+        return new Refusal(
+                Problem.of(405, "method-not-allowed", "Use " + allowed + "."), Map.of(HttpHeaders.ALLOW, allowed));
+    }
+
+    public static Refusal keyReused() {
+        return of(409, "key-reused", "This key was used with another body. Send that body again, or use a new key.");
+    }
+
+    public static Refusal tooLate() {
+        return of(409, "too-late", "The command can no longer be cancelled.");
+    }
+
+    public static Refusal resultExpired(State state) {
+        String detail = "The command is final and will not run again, but its result is no longer kept.";
+        return new Refusal(Problem.of(410, "result-expired", detail).with("state", state.word()), Map.of());
+    }
+
+    public static Refusal bodyTooLarge() {
+        return of(413, "body-too-large", "The body may hold at most " + Submission.MAX_REQUEST_BYTES + " bytes.");
+    }
+
+    public static Refusal mediaTypeUnsupported() {
+        return of(415, "media-type-unsupported", "Send Content-Type: application/json, in UTF-8 and uncompressed.");
+    }
+
+    public static Refusal backlogFull() {
+        return of(429, "backlog-full", "Your tenant has too many unfinished commands. Retry with the same key.");
+    }
+
+    public static Refusal unavailable(String why) {
+        return of(503, "unavailable", why + " Retry with the same key.");
+    }
+
+    public static Refusal busy() {
+        return unavailable("The service is at its limit.");
+    }
+
+    /** The answer to any failure. It never repeats an exception's text. */
+    public static Answer answerTo(Throwable failure) {
+        if (failure instanceof CompletionException && failure.getCause() != null) {
+            return answerTo(failure.getCause());
+        }
+        if (failure instanceof Refusal refusal) {
+            return refusal.answer();
+        }
+        if (failure instanceof InvalidBodyException invalid) {
+            return bodyInvalid(List.of(invalid.error())).answer();
+        }
+        if (failure instanceof RejectedExecutionException) {
+            return busy().answer();
+        }
+        if (failure instanceof DataAccessException || failure instanceof TimeoutException) {
+            return unavailable("The database did not answer in time.").answer();
+        }
+        log.error("A request failed: {}", Failures.forLog(failure));
+        return of(500, "internal-error", "Something went wrong. Retry with the same key.")
+                .answer();
+    }
+
+    public Answer answer() {
+        Answer answer = Answer.problem(problem);
+        headers.forEach(answer::header);
+        return answer;
+    }
+}

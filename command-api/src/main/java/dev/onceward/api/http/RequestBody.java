@@ -1,0 +1,101 @@
+package dev.onceward.api.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.onceward.schema.Submission;
+import dev.onceward.schema.json.BodyError;
+import jakarta.servlet.ReadListener;
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.InvalidMediaTypeException;
+import org.springframework.http.MediaType;
+
+/** Reads a JSON body as it arrives, so that a slow client holds no thread, and only the bytes that it has sent. */
+public final class RequestBody implements ReadListener {
+    private static final int CHUNK_BYTES = 8 * 1024;
+
+    private final Exchange exchange;
+    private final ServletInputStream in;
+    private final ByteArrayOutputStream received = new ByteArrayOutputStream();
+    private final CompletableFuture<byte[]> body = new CompletableFuture<>();
+
+    private RequestBody(Exchange exchange, ServletInputStream in) {
+        this.exchange = exchange;
+        this.in = in;
+    }
+
+    /** Completes on one of the container's threads. */
+    public static CompletableFuture<byte[]> read(Exchange exchange) {
+        HttpServletRequest request = exchange.request();
+        String encoding = request.getHeader(HttpHeaders.CONTENT_ENCODING);
+        if (!isJsonInUtf8(request.getContentType()) || (encoding != null && !encoding.equalsIgnoreCase("identity"))) {
+            throw Refusal.mediaTypeUnsupported();
+        }
+        long length = request.getContentLengthLong();
+        if (length > Submission.MAX_REQUEST_BYTES) {
+            throw Refusal.bodyTooLarge();
+        }
+        try {
+            ServletInputStream in = request.getInputStream();
+            // Most bodies come in one packet with their headers. A listener would cost them a second dispatch.
+            if (length > 0 && in.available() >= length) {
+                return exchange.hold((int) length)
+                        ? completedFuture(in.readNBytes((int) length))
+                        : failedFuture(Refusal.busy());
+            }
+            var reader = new RequestBody(exchange, in);
+            in.setReadListener(reader);
+            return reader.body;
+        } catch (IOException e) {
+            throw cutShort();
+        }
+    }
+
+    @Override
+    public void onDataAvailable() throws IOException {
+        byte[] chunk = new byte[CHUNK_BYTES];
+        while (!body.isDone() && !in.isFinished() && in.isReady()) {
+            int length = Math.max(in.read(chunk), 0);
+            if (received.size() + length > Submission.MAX_REQUEST_BYTES) {
+                body.completeExceptionally(Refusal.bodyTooLarge());
+            } else if (!exchange.hold(2 * length)) { // A growing buffer may be twice its content.
+                body.completeExceptionally(Refusal.busy());
+            } else {
+                received.write(chunk, 0, length);
+            }
+        }
+    }
+
+    @Override
+    public void onAllDataRead() {
+        body.complete(received.toByteArray());
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+        body.completeExceptionally(cutShort());
+    }
+
+    private static Refusal cutShort() {
+        return Refusal.bodyInvalid(List.of(new BodyError("", "did not arrive whole")));
+    }
+
+    private static boolean isJsonInUtf8(@Nullable String contentType) {
+        try {
+            MediaType type = MediaType.parseMediaType(requireNonNullElse(contentType, ""));
+            return type.equalsTypeAndSubtype(MediaType.APPLICATION_JSON)
+                    && UTF_8.equals(requireNonNullElse(type.getCharset(), UTF_8));
+        } catch (InvalidMediaTypeException e) {
+            return false;
+        }
+    }
+}

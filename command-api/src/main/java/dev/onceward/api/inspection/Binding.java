@@ -1,0 +1,184 @@
+package dev.onceward.api.inspection;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.onceward.schema.json.BodyError;
+import dev.onceward.schema.json.Json;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonPointer;
+import tools.jackson.core.TokenStreamContext;
+import tools.jackson.core.exc.InputCoercionException;
+import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.DatabindException;
+import tools.jackson.databind.DeserializationConfig;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.deser.DeserializationProblemHandler;
+import tools.jackson.databind.deser.ValueDeserializerModifier;
+import tools.jackson.databind.deser.std.DelegatingDeserializer;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.type.CollectionType;
+import tools.jackson.databind.type.LogicalType;
+import tools.jackson.databind.type.MapType;
+
+/**
+ * A request bound to its class, with every member that is unknown or of the wrong type.
+ *
+ * @param payload with defaults in place of the values that did not bind; absent if even that failed
+ */
+record Binding<P>(@Nullable P payload, List<BodyError> errors) {
+
+    // Jackson stops at the first mismatch. This mapper notes it and goes on; only bad requests meet it.
+    private static final JsonMapper FORGIVING = Json.MAPPER
+            .rebuild()
+            .addModule(new SimpleModule().setDeserializerModifier(new Forgiveness()))
+            .addHandler(new UnknownMembers())
+            .build();
+
+    static <P> Binding<P> of(JsonNode tree, Class<P> payloadClass, int maxErrors) {
+        try {
+            return new Binding<>(Json.MAPPER.treeToValue(tree, payloadClass), List.of());
+        } catch (JacksonException strict) {
+            var notes = new Notes(new ArrayList<>(), maxErrors);
+            P payload = null;
+            try {
+                payload = FORGIVING
+                        .readerFor(payloadClass)
+                        .withAttribute(Notes.class, notes)
+                        .readValue(tree);
+            } catch (JacksonException expected) {
+                // The notes are full, or the mismatch lies where no deserializer of ours sees it.
+            }
+            return new Binding<>(
+                    payload,
+                    notes.errors().isEmpty()
+                            ? List.of(new BodyError("", "does not fit this command"))
+                            : notes.errors());
+        }
+    }
+
+    private record Notes(List<BodyError> errors, int limit) {
+        static void add(DeserializationContext context, JsonPointer pointer, String detail) {
+            Notes notes = (Notes) context.getAttribute(Notes.class);
+            if (notes.errors.size() == notes.limit) {
+                throw DatabindException.from(context, "Enough errors");
+            }
+            notes.errors.add(new BodyError(pointer.toString(), detail));
+        }
+    }
+
+    private static final class UnknownMembers extends DeserializationProblemHandler {
+        @Override
+        public boolean handleUnknownProperty(
+                DeserializationContext context,
+                JsonParser parser,
+                ValueDeserializer<?> owner,
+                Object bean,
+                String name) {
+            parser.skipChildren();
+            Notes.add(context, parser.streamReadContext().pathAsPointer(), "is not a known member");
+            return true;
+        }
+    }
+
+    private static final class Forgiveness extends ValueDeserializerModifier {
+        @Override
+        public ValueDeserializer<?> modifyDeserializer(
+                DeserializationConfig config, BeanDescription.Supplier bean, ValueDeserializer<?> strict) {
+            return new Forgiving(strict);
+        }
+
+        @Override
+        public ValueDeserializer<?> modifyEnumDeserializer(
+                DeserializationConfig config,
+                JavaType type,
+                BeanDescription.Supplier bean,
+                ValueDeserializer<?> strict) {
+            return new Forgiving(strict);
+        }
+
+        @Override
+        public ValueDeserializer<?> modifyCollectionDeserializer(
+                DeserializationConfig config,
+                CollectionType type,
+                BeanDescription.Supplier bean,
+                ValueDeserializer<?> strict) {
+            return new Forgiving(strict);
+        }
+
+        @Override
+        public ValueDeserializer<?> modifyMapDeserializer(
+                DeserializationConfig config,
+                MapType type,
+                BeanDescription.Supplier bean,
+                ValueDeserializer<?> strict) {
+            return new Forgiving(strict);
+        }
+    }
+
+    private static final class Forgiving extends DelegatingDeserializer {
+        Forgiving(ValueDeserializer<?> strict) {
+            super(strict);
+        }
+
+        @Override
+        protected ValueDeserializer<?> newDelegatingInstance(ValueDeserializer<?> strict) {
+            return new Forgiving(strict);
+        }
+
+        @Override
+        public @Nullable Object deserialize(JsonParser parser, DeserializationContext context) {
+            TokenStreamContext here = parser.streamReadContext();
+            TokenStreamContext parent = parser.currentToken().isStructStart() ? here.getParent() : here;
+            try {
+                return super.deserialize(parser, context);
+            } catch (JacksonException mismatch) {
+                while (!parent.equals(parser.streamReadContext()) && parser.nextToken() != null) {
+                    parser.skipChildren();
+                }
+                return forgive(
+                        context,
+                        parent,
+                        mismatch instanceof InputCoercionException ? "is out of range" : expectation());
+            }
+        }
+
+        @Override
+        public @Nullable Object getNullValue(DeserializationContext context) {
+            try {
+                return super.getNullValue(context);
+            } catch (JacksonException mismatch) {
+                return forgive(context, context.getParser().streamReadContext(), expectation());
+            }
+        }
+
+        private @Nullable Object forgive(DeserializationContext context, TokenStreamContext place, String detail) {
+            Notes.add(context, place.pathAsPointer(), detail);
+            return handledType().isPrimitive() ? getEmptyValue(context) : null;
+        }
+
+        private String expectation() {
+            return switch (requireNonNullElse(logicalType(), LogicalType.OtherScalar)) {
+                case Integer -> "must be a whole number";
+                case Float -> "must be a number";
+                case Boolean -> "must be true or false";
+                case Textual -> "must be a string";
+                case Array, Collection -> "must be an array";
+                case POJO, Map -> "must be a valid object";
+                case Enum ->
+                    "must be one of "
+                            + Json.MAPPER.writeValueAsString(handledType().getEnumConstants());
+                default -> "must be a valid " + handledType().getSimpleName();
+            };
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.onceward.api.records;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.onceward.api.http.HeapBudget;
+import dev.onceward.api.http.Refusal;
+import dev.onceward.schema.background.Batcher;
+import dev.onceward.schema.background.Batcher.Limit;
+import dev.onceward.schema.database.Failures;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Requests that wait for the database, and go to it in batches. Each is answered or failed within a time limit. */
+public final class Questions<Q, A> implements AutoCloseable {
+    /** Leaves a second of the five within which a caller hears of an outage. */
+    public static final Duration TIME_LIMIT = Duration.ofSeconds(4);
+
+    private static final Logger log = LoggerFactory.getLogger(Questions.class);
+    private static final Limit BATCH = new Limit(500, 1024 * 1024);
+    private static final Limit QUEUE = new Limit(50_000, HeapBudget.bodyBytes());
+
+    /** One request in a batch. */
+    public record Asked<Q, A>(Q question, CompletableFuture<A> answer) {}
+
+    private final String name;
+    private final Consumer<List<Asked<Q, A>>> statement;
+    private final Batcher<Asked<Q, A>> batcher;
+    private final AtomicBoolean failing = new AtomicBoolean();
+
+    /** The statement answers every question of a batch, or throws. */
+    public Questions(String name, ToIntFunction<Q> bytes, Consumer<List<Asked<Q, A>>> statement) {
+        this.name = name;
+        this.statement = statement;
+        batcher = new Batcher<>(name, 1, BATCH, QUEUE, asked -> bytes.applyAsInt(asked.question()), this::answer);
+    }
+
+    public CompletableFuture<A> ask(Q question) {
+        return askAll(List.of(question)).get(0);
+    }
+
+    /** These go into one batch if they fit. */
+    public List<CompletableFuture<A>> askAll(List<Q> questions) {
+        List<Asked<Q, A>> asked = questions.stream()
+                .map(question -> new Asked<Q, A>(
+                        question, new CompletableFuture<A>().orTimeout(TIME_LIMIT.toMillis(), MILLISECONDS)))
+                .toList();
+        if (!batcher.offer(asked)) {
+            asked.forEach(one -> one.answer().completeExceptionally(Refusal.busy()));
+        }
+        return asked.stream().map(Asked::answer).toList();
+    }
+
+    @Override
+    public void close() {
+        batcher.close();
+    }
+
+    private void answer(List<Asked<Q, A>> queued) {
+        List<Asked<Q, A>> batch =
+                queued.stream().filter(asked -> !asked.answer().isDone()).toList();
+        if (batch.isEmpty()) {
+            return;
+        }
+        try {
+            statement.accept(batch);
+            if (failing.compareAndSet(true, false)) {
+                log.info("The {} works again", name);
+            }
+        } catch (RuntimeException e) {
+            if (failing.compareAndSet(false, true)) {
+                log.warn("The {} failed: {}", name, Failures.forLog(e));
+            }
+            if (batch.size() == 1 || Failures.isOutage(e)) {
+                batch.forEach(asked -> asked.answer().completeExceptionally(e));
+            } else {
+                batch.forEach(asked -> answer(List.of(asked)));
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.onceward.api.waiting;
+
+import dev.onceward.schema.WakeUps;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.postgresql.PGConnection;
+import org.postgresql.PGNotification;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Listens for the commands that processors have ended. It keeps one connection of the pool for that. */
+final class WakeUpListener {
+    private static final Logger log = LoggerFactory.getLogger(WakeUpListener.class);
+    private static final int QUIET_MILLIS = 500;
+    private static final int ANSWER_MILLIS = 2_000;
+
+    private final DataSource dataSource;
+    private final Consumer<Stream<UUID>> ended;
+    private volatile boolean listening;
+    private boolean behindPooler;
+
+    WakeUpListener(DataSource dataSource, Consumer<Stream<UUID>> ended) {
+        this.dataSource = dataSource;
+        this.ended = ended;
+    }
+
+    boolean isListening() {
+        return listening;
+    }
+
+    /** Returns when the thread is interrupted, and throws when the connection is lost. */
+    void listen() throws SQLException {
+        if (behindPooler) {
+            return;
+        }
+        try (Connection connection = dataSource.getConnection();
+                Statement statement = connection.createStatement()) {
+            connection.setAutoCommit(true);
+            connection.setNetworkTimeout(Runnable::run, ANSWER_MILLIS);
+            PGConnection postgres = connection.unwrap(PGConnection.class);
+            behindPooler = isBehindPooler(statement, postgres);
+            if (behindPooler) {
+                log.info("The database is behind a pooler, so waiting requests poll it");
+                return;
+            }
+            statement.execute("listen " + WakeUps.CHANNEL);
+            try {
+                receive(statement, postgres);
+            } finally {
+                listening = false;
+                // It goes back to the pool. If it is dead, failing here tells the pool so.
+                statement.execute("unlisten *");
+            }
+        }
+    }
+
+    private void receive(Statement statement, PGConnection postgres) throws SQLException {
+        listening = true;
+        while (!Thread.currentThread().isInterrupted()) {
+            PGNotification[] notifications = postgres.getNotifications(QUIET_MILLIS);
+            if (notifications.length == 0) {
+                statement.execute("select 1"); // Silence may be a dead connection.
+            }
+            ended.accept(
+                    Arrays.stream(notifications).flatMap(notification -> WakeUps.ids(notification.getParameter())));
+        }
+    }
+
+    // A pooler makes up the process id that it gives a client. Through it, LISTEN would send our notifications to
+    // whichever client has that server connection next, whose driver would keep them for good.
+    private static boolean isBehindPooler(Statement statement, PGConnection postgres) throws SQLException {
+        try (ResultSet row = statement.executeQuery("select pg_backend_pid()")) {
+            return !row.next() || row.getInt(1) != postgres.getBackendPID();
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.onceward.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.onceward.handler.BatchHandler;
+import dev.onceward.handler.Command;
+import dev.onceward.handler.CommandHandler;
+import dev.onceward.handler.Handler;
+import dev.onceward.handler.Outcome;
+import dev.onceward.schema.Ending;
+import dev.onceward.schema.State;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+
+/** One transaction: claim the commands, run their handler, store the outcomes, commit. */
+final class Attempt<P, R> {
+
+    private record Result<P>(Claimed<P> claimed, Map<UUID, Ending> endings, boolean rolledBack) {}
+
+    private final CommandHandler<P, R> handler;
+    private final Policy policy;
+    private final Workshop workshop;
+    private final TypeMeters meters;
+
+    Attempt(CommandHandler<P, R> handler, Policy policy, Workshop workshop, TypeMeters meters) {
+        this.handler = handler;
+        this.policy = policy;
+        this.workshop = workshop;
+        this.meters = meters;
+    }
+
+    void run(UUID[] ids) throws TransactionFailure {
+        Result<P> first = transact(ids, this::decide, handler instanceof Handler);
+        // A rollback, not a savepoint, undoes a rejected command's writes: it also drops its entities and its hooks.
+        Result<P> result = first.rolledBack() ? transact(ids, commands -> first.endings(), false) : first;
+
+        workshop.wakeUps().send(result.endings().keySet());
+        meters.attempted(ids.length, result.claimed().size());
+        result.endings().values().forEach(meters::ended);
+        workshop.setbacks().recordUnreadable(result.claimed(), policy, meters);
+    }
+
+    private Result<P> transact(
+            UUID[] ids, Function<List<Command<P>>, Map<UUID, Ending>> decision, boolean undoRejection)
+            throws TransactionFailure {
+        return workshop.transactions().run(policy.timeLimit(), transaction -> {
+            Claimed<P> claimed = workshop.claims().claim(ids, handler.type(), State.PENDING, policy.timeLimit());
+            if (claimed.commands().isEmpty()) {
+                return new Result<>(claimed, Map.of(), false);
+            }
+            transaction.handlerStarts();
+            Map<UUID, Ending> endings = decision.apply(claimed.commands());
+            if (undoRejection && endings.values().stream().anyMatch(ending -> ending.state() == State.REJECTED)) {
+                transaction.rollBackAtEnd();
+                return new Result<>(claimed, endings, true);
+            }
+            workshop.claims().end(claimed.commands(), State.PENDING, endings);
+            return new Result<>(claimed, endings, false);
+        });
+    }
+
+    private Map<UUID, Ending> decide(List<Command<P>> commands) {
+        Map<UUID, Outcome<R>> outcomes = handler instanceof BatchHandler<P, R> batch
+                ? batch.handle(commands)
+                : Collections.singletonMap(commands.get(0).id(), ((Handler<P, R>) handler).handle(commands.get(0)));
+        Map<UUID, Ending> endings = new HashMap<>();
+        for (Command<P> command : commands) {
+            Outcome<R> outcome = requireNonNull(outcomes.get(command.id()), "The handler returned no outcome");
+            endings.put(command.id(), Ending.of(outcome));
+        }
+        return endings;
+    }
+}

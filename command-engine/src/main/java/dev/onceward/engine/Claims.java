@@ -1,0 +1,108 @@
+package dev.onceward.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.onceward.handler.Caller;
+import dev.onceward.handler.Command;
+import dev.onceward.handler.CommandType;
+import dev.onceward.schema.Ending;
+import dev.onceward.schema.State;
+import dev.onceward.schema.database.Columns;
+import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.Rows;
+import dev.onceward.schema.json.Json;
+import dev.onceward.schema.json.StrictJson;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import org.springframework.util.Assert;
+import tools.jackson.core.JacksonException;
+
+/** The two statements between which a handler runs. Both join its transaction. */
+final class Claims {
+    // The process itself ends a transaction at its time limit. The server does so only if the process is frozen.
+    private static final Duration SERVER_LEEWAY = Duration.ofSeconds(1);
+
+    // A locked record is being handled already. Should that come to nothing, the relay publishes it again.
+    // "offset 0" keeps the join a look-up by primary key, whatever the statistics say.
+    private static final String CLAIM = """
+            with limits as (
+              select set_config('statement_timeout', ?, true), set_config('idle_in_transaction_session_timeout', ?, true)
+            ), claimed as (
+              select id, attempts from onceward.unfinished
+              where id = any(?) and type = ? and state = ? and run_at <= now()
+              order by id
+              for update skip locked
+            )
+            select claimed.id, attempts, tenant, subject, key, created_at, request
+            from limits, claimed, lateral (select * from onceward.commands where id = claimed.id offset 0) as command
+            """;
+
+    // If a handler swallowed an SQL error, this fails too. A bare commit would roll back and report nothing.
+    private static final String END = """
+            with ended as (
+              delete from onceward.unfinished where id = any(?) and state = ? returning id
+            ), stored as (
+              insert into onceward.outcomes (id, attempts, state, body)
+              select * from unnest(?::uuid[], ?::int[], ?::text[], ?::bytea[])
+            )
+            select count(*) from ended
+            """;
+
+    private final Database database;
+
+    Claims(Database database) {
+        this.database = database;
+    }
+
+    /** Locks those of the records that are due, in the given state, and not locked by another. */
+    <P> Claimed<P> claim(UUID[] ids, CommandType<P, ?> type, State state, Duration timeLimit) {
+        String serverLimit = Long.toString(timeLimit.plus(SERVER_LEEWAY).toMillis());
+        List<Command<P>> commands = new ArrayList<>();
+        Map<UUID, JacksonException> unreadable = new HashMap<>();
+        for (Command<byte[]> raw :
+                database.query(CLAIM, Claims::read, serverLimit, serverLimit, ids, type.name(), state.word())) {
+            try {
+                P payload = Json.MAPPER.treeToValue(StrictJson.parse(raw.payload()), type.payload());
+                commands.add(
+                        new Command<>(raw.id(), raw.caller(), raw.key(), raw.acceptedAt(), raw.attempt(), payload));
+            } catch (JacksonException e) {
+                unreadable.put(raw.id(), e);
+            }
+        }
+        return new Claimed<>(Collections.unmodifiableList(commands), unreadable);
+    }
+
+    /** Makes claimed commands final. */
+    <P> void end(List<Command<P>> commands, State expected, Map<UUID, Ending> endings) {
+        UUID[] ids = Columns.uuids(commands, Command::id);
+        Function<Command<P>, Ending> ending = command -> requireNonNull(endings.get(command.id()));
+        int ended = database.queryOne(
+                END,
+                row -> row.getInt(1),
+                ids,
+                expected.word(),
+                ids,
+                Columns.ints(commands, Command::attempt),
+                Columns.texts(commands, ending.andThen(end -> end.state().word())),
+                Columns.bytes(commands, ending.andThen(Ending::body)));
+        Assert.state(ended == ids.length, "A claimed command was no longer unfinished");
+    }
+
+    private static Command<byte[]> read(ResultSet row) throws SQLException {
+        return new Command<>(
+                Rows.id(row),
+                new Caller(row.getString("tenant"), row.getString("subject")),
+                row.getString("key"),
+                Rows.instant(row, "created_at"),
+                row.getInt("attempts") + 1,
+                row.getBytes("request"));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.onceward.engine;
+
+import dev.onceward.handler.CommandHandler;
+import dev.onceward.schema.database.Database;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.springframework.transaction.PlatformTransactionManager;
+
+/** Takes deliveries, any number of times and in any order, and gives each command one outcome. */
+public final class Engine implements AutoCloseable {
+    private final Workshop workshop;
+    private final Map<String, Lane> lanes = new HashMap<>();
+    private final JobQueue strangers;
+
+    public Engine(
+            List<CommandHandler<?, ?>> handlers,
+            HandlerSettings settings,
+            Database database,
+            PlatformTransactionManager transactionManager,
+            MeterRegistry meters) {
+        settings.requireOnly(typeNames(handlers));
+        workshop = Workshop.open(database, transactionManager, meters);
+        for (CommandHandler<?, ?> handler : handlers) {
+            String type = handler.type().name();
+            lanes.put(type, laneFor(handler, settings.policyFor(type)));
+        }
+        strangers = new JobQueue("unknown types", 1, 1_000, jobs -> {
+            workshop.setbacks().leaveForNewerRelease(Job.ids(jobs), lanes.keySet());
+            Job.complete(jobs);
+        });
+    }
+
+    /**
+     * Queues the deliveries and returns at once. The caller bounds how many are open.
+     *
+     * @return completes once each has a committed outcome, has its next try on its record, or needed nothing. It waits
+     *     out an outage of the database
+     */
+    public CompletableFuture<Void> deliver(List<Delivery> deliveries) {
+        List<Job> jobs = deliveries.stream()
+                .map(delivery -> new Job(delivery, new CompletableFuture<>()))
+                .toList();
+        jobs.stream()
+                .collect(Collectors.groupingBy(job -> job.delivery().type()))
+                .forEach((type, ofType) -> {
+                    Lane lane = lanes.get(type);
+                    if (lane == null) {
+                        strangers.add(ofType);
+                    } else {
+                        lane.add(ofType);
+                    }
+                });
+        return CompletableFuture.allOf(jobs.stream().map(Job::done).toArray(CompletableFuture[]::new));
+    }
+
+    /** False once so many handlers have ignored their interrupt that only a restart frees their threads. */
+    public boolean isLive() {
+        return workshop.transactions().isLive();
+    }
+
+    @Override
+    public void close() {
+        lanes.values().forEach(Lane::close);
+        strangers.close();
+        workshop.close();
+    }
+
+    private <P, R> Lane laneFor(CommandHandler<P, R> handler, Policy policy) {
+        return new TransactionLane<>(handler, policy, workshop);
+    }
+
+    private static Set<String> typeNames(List<CommandHandler<?, ?>> handlers) {
+        Map<String, CommandHandler<?, ?>> byType = new HashMap<>();
+        for (CommandHandler<?, ?> handler : handlers) {
+            CommandHandler<?, ?> rival = byType.put(handler.type().name(), handler);
+            if (rival != null) {
+                throw new IllegalStateException("Both %s and %s handle %s. Remove one, or rename its type."
+                        .formatted(
+                                rival.getClass().getName(),
+                                handler.getClass().getName(),
+                                handler.type().name()));
+            }
+        }
+        return byType.keySet();
+    }
+}

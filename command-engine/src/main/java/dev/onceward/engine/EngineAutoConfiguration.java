@@ -1,0 +1,33 @@
+package dev.onceward.engine;
+
+import dev.onceward.handler.CommandHandler;
+import dev.onceward.schema.database.Database;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.transaction.PlatformTransactionManager;
+
+/** Runs every handler bean of the application. */
+@AutoConfiguration
+@EnableConfigurationProperties(HandlerSettings.class)
+public class EngineAutoConfiguration {
+
+    @Bean
+    Engine oncewardEngine(
+            ObjectProvider<CommandHandler<?, ?>> handlers,
+            HandlerSettings settings,
+            Database database,
+            PlatformTransactionManager transactionManager,
+            MeterRegistry meters) {
+        return new Engine(handlers.stream().toList(), settings, database, transactionManager, meters);
+    }
+
+    @Bean
+    HealthIndicator oncewardHandlersHealthIndicator(Engine engine) {
+        return () -> (engine.isLive() ? Health.up() : Health.down()).build();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.onceward.engine;
+
+import dev.onceward.schema.database.Columns;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A delivery on its way through the engine.
+ *
+ * @param done completes once the database holds whatever became of it
+ */
+record Job(Delivery delivery, CompletableFuture<Boolean> done) {
+
+    UUID id() {
+        return delivery.id();
+    }
+
+    int bytes() {
+        return delivery.bytes();
+    }
+
+    /** This job, once its run has been announced, so that it is not taken for a suspect when it is queued again. */
+    Job asAnnounced() {
+        return new Job(new Delivery(id(), delivery.type(), bytes(), delivery.failedBefore(), false), done);
+    }
+
+    static UUID[] ids(List<Job> jobs) {
+        return Columns.uuids(jobs, Job::id);
+    }
+
+    static void complete(List<Job> jobs) {
+        jobs.forEach(job -> job.done().complete(true));
+    }
+}

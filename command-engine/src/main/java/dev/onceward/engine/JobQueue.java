@@ -1,0 +1,39 @@
+package dev.onceward.engine;
+
+import dev.onceward.schema.background.Batcher;
+import dev.onceward.schema.background.Batcher.Limit;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Jobs that wait for workers. It holds no requests, and whoever delivers bounds how many jobs are open. */
+final class JobQueue implements AutoCloseable {
+    private static final long MAX_BATCH_BYTES = 1024 * 1024;
+
+    private final Batcher<Job> batcher;
+
+    JobQueue(String name, int workers, int batchSize, Consumer<List<Job>> work) {
+        batcher = new Batcher<>(
+                name, workers, new Limit(batchSize, MAX_BATCH_BYTES), Limit.of(Integer.MAX_VALUE), Job::bytes, jobs -> {
+                    try {
+                        work.accept(jobs);
+                    } catch (RuntimeException | Error e) {
+                        fail(jobs, e);
+                    }
+                });
+    }
+
+    void add(List<Job> jobs) {
+        if (!jobs.isEmpty() && !batcher.offer(jobs)) {
+            fail(jobs, new IllegalStateException("The engine has stopped"));
+        }
+    }
+
+    @Override
+    public void close() {
+        batcher.close();
+    }
+
+    private static void fail(List<Job> jobs, Throwable cause) {
+        jobs.forEach(job -> job.done().completeExceptionally(cause));
+    }
+}

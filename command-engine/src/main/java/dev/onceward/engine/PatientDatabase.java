@@ -1,0 +1,47 @@
+package dev.onceward.engine;
+
+import dev.onceward.schema.background.Threads;
+import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.Failures;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+
+/** Repeats a statement until the database has taken it, so that no delivery is skipped in an outage. */
+final class PatientDatabase {
+    private static final Logger log = LoggerFactory.getLogger(PatientDatabase.class);
+    private static final Duration PAUSE = Duration.ofMillis(250);
+
+    private final Database database;
+    private final AtomicBoolean failing = new AtomicBoolean();
+
+    PatientDatabase(Database database) {
+        this.database = database;
+    }
+
+    /** The statement must do no harm if it runs twice. */
+    <T> List<T> query(String sql, Database.RowReader<T> reader, @Nullable Object... parameters) {
+        while (true) {
+            try {
+                List<T> rows = database.query(sql, reader, parameters);
+                if (failing.compareAndSet(true, false)) {
+                    log.info("The database answers again");
+                }
+                return rows;
+            } catch (DataAccessException e) {
+                if (failing.compareAndSet(false, true)) {
+                    log.warn("Waiting for the database: {}", Failures.forLog(e));
+                }
+                Threads.pause(PAUSE);
+            }
+        }
+    }
+
+    void awaitRecovery() {
+        query("select 1", row -> true);
+    }
+}

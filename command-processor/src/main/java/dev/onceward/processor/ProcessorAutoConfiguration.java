@@ -1,0 +1,43 @@
+package dev.onceward.processor;
+
+import dev.onceward.engine.Engine;
+import dev.onceward.kafka.KafkaClients;
+import dev.onceward.kafka.Publisher;
+import dev.onceward.processor.delivery.DeliveryLoop;
+import dev.onceward.processor.relay.ConsumerProgress;
+import dev.onceward.processor.relay.Relay;
+import dev.onceward.processor.retention.Purge;
+import dev.onceward.schema.RetentionSettings;
+import dev.onceward.schema.database.Database;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+
+/** Feeds the engine from Kafka, and runs the relay and the purge beside it. */
+@AutoConfiguration
+public class ProcessorAutoConfiguration {
+
+    @Bean
+    Processor oncewardProcessor(
+            Engine engine,
+            Database database,
+            KafkaClients kafka,
+            Publisher publisher,
+            RetentionSettings retention,
+            MeterRegistry meters) {
+        var progress = new ConsumerProgress(kafka, database);
+        return new Processor(
+                new DeliveryLoop(engine, kafka, progress::topicGeneration, meters),
+                progress,
+                new Relay(database, publisher, progress, meters),
+                new Purge(database, retention, meters),
+                retention.purgeInterval());
+    }
+
+    @Bean
+    HealthIndicator oncewardDeliveryHealthIndicator(Processor processor) {
+        return () -> (processor.isDelivering() ? Health.up() : Health.down()).build();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.onceward.processor.retention;
+
+import dev.onceward.schema.RetentionSettings;
+import dev.onceward.schema.database.Database;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+
+/** Purges in two stages and in small transactions. It starts from outcomes, so it cannot touch an unfinished command. */
+public final class Purge {
+    private static final int BATCH_SIZE = 500;
+
+    private static final String DROP_RESULTS = """
+            with expired as (
+              select id from onceward.outcomes
+              where body is not null and completed_at < now() - ?::interval
+              order by completed_at
+              limit ?
+              for update skip locked
+            ), requests as (
+              update onceward.commands set request = null, traceparent = null
+              where id = any(array(select id from expired))
+            )
+            update onceward.outcomes set body = null where id = any(array(select id from expired))
+            returning id
+            """;
+
+    private static final String DROP_KEYS = """
+            with expired as (
+              select id from onceward.outcomes
+              where body is null and completed_at < now() - ?::interval
+              order by completed_at
+              limit ?
+              for update skip locked
+            ), keys as (
+              delete from onceward.commands where id = any(array(select id from expired))
+            ), interventions as (
+              delete from onceward.interventions where command_id = any(array(select id from expired))
+            )
+            delete from onceward.outcomes where id = any(array(select id from expired))
+            returning id
+            """;
+
+    private final Database database;
+    private final RetentionSettings retention;
+    private final Counter results;
+    private final Counter keys;
+
+    public Purge(Database database, RetentionSettings retention, MeterRegistry meters) {
+        this.database = database;
+        this.retention = retention;
+        results = meters.counter("onceward.purged", "stage", "results");
+        keys = meters.counter("onceward.purged", "stage", "keys");
+    }
+
+    public void purgeWhatHasExpired() {
+        boolean more = true;
+        while (more && !Thread.currentThread().isInterrupted()) {
+            boolean moreResults = purgeBatch(DROP_RESULTS, retention.results(), results);
+            more = purgeBatch(DROP_KEYS, retention.keys(), keys) || moreResults;
+        }
+    }
+
+    private boolean purgeBatch(String sql, Duration age, Counter purged) {
+        int count = database.change(sql, age, BATCH_SIZE);
+        purged.increment(count);
+        return count == BATCH_SIZE;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.onceward.cli.chaos;
+
+import dev.onceward.embedded.CommandTopic;
+import dev.onceward.embedded.DatabaseAddress;
+import dev.onceward.embedded.FaultProxy;
+import dev.onceward.embedded.JavaProcess;
+import dev.onceward.embedded.KafkaCluster;
+import dev.onceward.embedded.Launch;
+import dev.onceward.embedded.LocalIssuer;
+import dev.onceward.embedded.Patience;
+import dev.onceward.embedded.Ports;
+import dev.onceward.embedded.Postgres;
+import dev.onceward.embedded.Service;
+import dev.onceward.embedded.Stack;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
+
+/** The installation under test: two APIs, two processors, PostgreSQL and Kafka, with proxies between them. */
+final class Rig implements AutoCloseable {
+    final Guarantee offsetsWait = new Guarantee("No offset passes a message that the database has not seen");
+    final Guarantee servicesSurvive = new Guarantee("No service ends unless it is killed");
+
+    final Postgres postgres;
+    final List<JavaProcess> brokers;
+    final CommandTopic topic;
+    final FaultProxy databaseProxy;
+    final List<Service> apis;
+    final List<FaultProxy> apiProxies;
+    final List<Service> processors;
+    final LocalIssuer issuer;
+
+    Rig(Stack stack, int brokerCount) {
+        KafkaCluster kafka = stack.startKafka(brokerCount);
+        brokers = kafka.brokers();
+        postgres = stack.startPostgres();
+        issuer = stack.issuer();
+        databaseProxy = new FaultProxy(postgres.address().socket());
+        Launch launch = Launch.on(postgres.address(), kafka.bootstrapServers())
+                .through(databaseProxy)
+                .withJvm("-Xmx256m");
+        apis = List.of(stack.startApi(launch), stack.startApi(launch));
+        processors = List.of(stack.startProcessor(launch), stack.startProcessor(launch));
+        apiProxies = apis.stream()
+                .map(api -> new FaultProxy(Ports.address(api.port())))
+                .toList();
+        kafka.awaitReady();
+        topic = CommandTopic.usual(kafka.bootstrapServers());
+        services().forEach(Service::awaitReady);
+    }
+
+    DatabaseAddress database() {
+        return postgres.address();
+    }
+
+    /** Waits, because a service that starts while its database is gone ends again, as it should. */
+    void restart(Service service) {
+        service.start();
+        service.awaitReady();
+    }
+
+    /** As a supervisor would. A broker may end itself after a long pause; our services may not. */
+    void restartWhatHasEnded() {
+        brokers.forEach(JavaProcess::start);
+        services().stream().filter(service -> !service.isAlive()).forEach(service -> {
+            servicesSurvive.check(false, () -> "the one at " + service.managementAddress());
+            service.start();
+        });
+    }
+
+    List<Service> services() {
+        return Stream.concat(apis.stream(), processors.stream()).toList();
+    }
+
+    /** Kafka's tools fail while Kafka itself is recovering, so an operator tries again. */
+    void onTopic(Consumer<CommandTopic> action) {
+        Patience.until("Kafka to take an operator's request", Duration.ofMinutes(2), () -> {
+            try {
+                action.accept(topic);
+                return true;
+            } catch (IllegalStateException | KafkaException e) {
+                brokers.forEach(JavaProcess::start);
+                return false;
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        apiProxies.forEach(FaultProxy::close);
+        topic.close();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.onceward.cli.operating;
+
+import dev.onceward.cli.local.DataFolder;
+import dev.onceward.kafka.KafkaClientsAutoConfiguration;
+import dev.onceward.schema.database.Database;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Properties;
+import javax.sql.DataSource;
+import org.springframework.boot.Banner;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
+import org.springframework.boot.kafka.autoconfigure.KafkaAutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.PropertiesPropertySource;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The database and the Kafka that Spring's usual settings name or, if they name neither, those of the local stack. */
+final class Installation {
+    private static final String DATABASE = "spring.datasource.url";
+
+    @ImportAutoConfiguration({
+        DataSourceAutoConfiguration.class,
+        SslAutoConfiguration.class,
+        KafkaAutoConfiguration.class,
+        KafkaClientsAutoConfiguration.class
+    })
+    static final class Connections {}
+
+    @Mixin
+    DataFolder data;
+
+    @Option(
+            names = "--set",
+            paramLabel = "NAME=VALUE",
+            description = "A Spring setting. The environment works as well.")
+    Map<String, String> settings = new LinkedHashMap<>();
+
+    ConfigurableApplicationContext connect() {
+        var application = new SpringApplication(Connections.class);
+        application.setWebApplicationType(WebApplicationType.NONE);
+        application.setBannerMode(Banner.Mode.OFF);
+        application.addInitializers(context -> fallBackToLocalStack(context.getEnvironment()));
+        return application.run(
+                settings.entrySet().stream().map(setting -> "--" + setting).toArray(String[]::new));
+    }
+
+    static Database database(ConfigurableApplicationContext connections) {
+        return new Database(connections.getBean(DataSource.class));
+    }
+
+    private void fallBackToLocalStack(ConfigurableEnvironment environment) {
+        if (environment.containsProperty(DATABASE)) {
+            return;
+        }
+        Properties local = data.connections()
+                .filter(running -> !environment.containsProperty("spring.kafka.bootstrap-servers"))
+                .orElseThrow(
+                        () -> new IllegalStateException(
+                                "Set SPRING_DATASOURCE_URL and SPRING_KAFKA_BOOTSTRAP_SERVERS, or neither with ./onceward up running."));
+        environment.getPropertySources().addLast(new PropertiesPropertySource("local stack", local));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.onceward.cli.operating;
+
+import dev.onceward.embedded.Patience;
+import dev.onceward.kafka.KafkaClients;
+import dev.onceward.schema.database.Database;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Reads the topic beside the processors, without moving their offsets. */
+@CommandLine.Command(name = "replay", description = "Reads the topic, and makes its unfinished commands due.")
+public final class ReplayCommand implements Callable<Integer> {
+
+    @Mixin
+    Installation installation;
+
+    @Option(names = "--from", paramLabel = "TIME", description = "Start at this time, such as 2027-01-02T08:00:00Z.")
+    @Nullable
+    String from;
+
+    @Option(names = "--restore", description = "Make the records that the database has lost. Stop the services first.")
+    boolean restore;
+
+    @Override
+    public Integer call() {
+        Assert.state(
+                !restore || from != null,
+                "--restore needs --from: a time before the last commit that the database still has.");
+        Instant start = from == null ? Instant.EPOCH : parse(from);
+        try (var connections = installation.connect()) {
+            KafkaClients kafka = connections.getBean(KafkaClients.class);
+            Database database = Installation.database(connections);
+            var replay = new Replay(database);
+            if (restore) {
+                awaitNoProcessor(kafka);
+                var restoration = new Restoration(database);
+                TopicReader.read(kafka, start, messages -> restoration.restore(replay.lookAt(messages)));
+                replay.report();
+                restoration.finish();
+            } else {
+                TopicReader.read(kafka, start, replay::lookAt);
+                replay.report();
+            }
+        }
+        return 0;
+    }
+
+    // It takes the spellings that PostgreSQL and date(1) print too. A time with no zone could be hours off.
+    private static Instant parse(String time) {
+        try {
+            return Instant.from(
+                    DateTimeFormatter.ISO_OFFSET_DATE_TIME.parse(time.strip().replaceFirst(" ", "T")));
+        } catch (DateTimeParseException e) {
+            throw new IllegalStateException(
+                    "--from takes a time with its zone, such as 2027-01-02T08:00:00Z, not " + time, e);
+        }
+    }
+
+    // One that was killed stays in the group for a few seconds.
+    private static void awaitNoProcessor(KafkaClients kafka) {
+        String group = kafka.settings().group();
+        Patience.until(
+                "the processors to be stopped, which --restore needs",
+                Duration.ofSeconds(10),
+                () -> Patience.unchecked(() -> {
+                    try {
+                        return kafka.admin().describeConsumerGroups(List.of(group)).all().get().values().stream()
+                                .map(ConsumerGroupDescription::members)
+                                .allMatch(Collection::isEmpty);
+                    } catch (ExecutionException e) {
+                        if (e.getCause() instanceof GroupIdNotFoundException) {
+                            return true;
+                        }
+                        throw e;
+                    }
+                }));
+    }
+}

@@ -1,0 +1,68 @@
+package dev.onceward.cli.operating;
+
+import dev.onceward.handler.Caller;
+import dev.onceward.schema.ScopedKey;
+import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.Rows;
+import dev.onceward.schema.json.Json;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+
+/** Prints JSON, in which whatever a caller wrote stays text. */
+@CommandLine.Command(name = "stuck", description = "Lists the commands that wait for a person, as a line of JSON each.")
+public final class Stuck implements Runnable {
+    private static final int PAGE_SIZE = 1_000;
+
+    private static final String PAGE = """
+            select open.id, open.tenant, open.subject, open.type, key, state, attempts, created_at, last_error
+            from onceward.unfinished as open, lateral (select * from onceward.commands where id = open.id offset 0) as command
+            where state <> 'pending' and state <> 'calling' and open.id > ?
+            order by open.id
+            limit ?
+            """;
+
+    record Line(
+            UUID id,
+            String state,
+            String type,
+            Caller caller,
+            String key,
+            int attempts,
+            Instant createdAt,
+            @Nullable String lastError) {}
+
+    @Mixin
+    Installation installation;
+
+    @Override
+    public void run() {
+        try (var connections = installation.connect()) {
+            Database database = Installation.database(connections);
+            List<Line> page = database.query(PAGE, Stuck::read, new UUID(0, 0), PAGE_SIZE);
+            while (!page.isEmpty()) {
+                page.forEach(line -> System.out.println(Json.MAPPER.writeValueAsString(line)));
+                page = database.query(
+                        PAGE, Stuck::read, page.get(page.size() - 1).id(), PAGE_SIZE);
+            }
+        }
+    }
+
+    private static Line read(ResultSet row) throws SQLException {
+        ScopedKey key = ScopedKey.from(row);
+        return new Line(
+                Rows.id(row),
+                row.getString("state"),
+                key.type(),
+                key.caller(),
+                key.key(),
+                row.getInt("attempts"),
+                Rows.instant(row, "created_at"),
+                row.getString("last_error"));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.onceward.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.onceward.schema.CommandMessage;
+import dev.onceward.schema.Submission;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Publishes commands' messages, at least once or not at all: the relay makes up for those that are lost. */
+public final class Publisher {
+    private static final Logger log = LoggerFactory.getLogger(Publisher.class);
+
+    private final KafkaClients clients;
+    private volatile boolean topicInDoubt = true;
+    private final AtomicBoolean failing = new AtomicBoolean();
+
+    public Publisher(KafkaClients clients) {
+        this.clients = clients;
+    }
+
+    /**
+     * Hands the messages to the producer. With no broker it blocks for a few seconds, however many there are.
+     *
+     * @return for each message, in order, the broker's acknowledgement
+     */
+    public List<CompletableFuture<Boolean>> publish(List<CommandMessage> messages) {
+        List<CompletableFuture<Boolean>> acknowledgements = new ArrayList<>(messages.size());
+        try {
+            if (topicInDoubt) {
+                // Before the producer asks for it: a broker may create it on that request, with its own defaults.
+                clients.createTopics();
+                topicInDoubt = false;
+            }
+            Producer<byte[], byte[]> producer = clients.producer();
+            for (CommandMessage message : messages) {
+                acknowledgements.add(send(producer, message));
+                if (topicInDoubt) {
+                    break;
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | KafkaException e) {
+            noteFailure(e);
+        }
+        while (acknowledgements.size() < messages.size()) {
+            acknowledgements.add(failedFuture(new TimeoutException("Not sent, as Kafka does not answer")));
+        }
+        return acknowledgements;
+    }
+
+    private CompletableFuture<Boolean> send(Producer<byte[], byte[]> producer, CommandMessage message) {
+        Submission submission = message.submission();
+        var record = new ProducerRecord<>(
+                clients.settings().topic(), submission.key().key().getBytes(UTF_8), submission.request());
+        message.writeHeaders((name, value) -> record.headers().add(name, value.getBytes(UTF_8)));
+        var acknowledgement = new CompletableFuture<Boolean>();
+        producer.send(record, (metadata, failure) -> {
+            if (failure == null) {
+                noteSuccess();
+                acknowledgement.complete(true);
+            } else {
+                if (!(failure instanceof RecordTooLargeException)) {
+                    noteFailure(failure);
+                }
+                acknowledgement.completeExceptionally(failure);
+            }
+        });
+        return acknowledgement;
+    }
+
+    private void noteFailure(Exception failure) {
+        topicInDoubt = true;
+        if (failing.compareAndSet(false, true)) {
+            log.warn("Kafka takes no messages; commands wait in the database: {}", failure.toString());
+        }
+    }
+
+    private void noteSuccess() {
+        if (failing.get() && failing.compareAndSet(true, false)) {
+            log.info("Kafka takes messages again");
+        }
+    }
+}

@@ -1,0 +1,9 @@
+package dev.onceward.handler;
+
+/**
+ * A pack's Flyway migrations. Declared as a bean, they run at start after Onceward's own, in the same transaction.
+ *
+ * @param pack names the history table, {@code <pack>_schema_history}
+ * @param location a Flyway location outside {@code db/migration}, where the application's own Flyway would find it
+ */
+public record Migrations(String pack, String location) {}

@@ -1,0 +1,27 @@
+package dev.onceward.schema;
+
+import java.io.IOException;
+import java.util.Properties;
+import org.springframework.boot.SpringApplication;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.core.io.support.PropertiesLoaderUtils;
+
+/** Starts one of our services. Their defaults are in no {@code application.properties}, which a user's would meet. */
+public final class Services {
+    private static final String DEFAULTS = "service.properties";
+
+    private Services() {}
+
+    /**
+     * The defaults are those beside this class, then the service's own. Any other source overrides them.
+     *
+     * @param besideDefaults a class in the package that holds the service's own
+     */
+    public static void run(Class<?> service, Class<?> besideDefaults, String[] arguments) throws IOException {
+        Properties defaults = PropertiesLoaderUtils.loadProperties(new ClassPathResource(DEFAULTS, Services.class));
+        PropertiesLoaderUtils.fillProperties(defaults, new ClassPathResource(DEFAULTS, besideDefaults));
+        var application = new SpringApplication(service);
+        application.setDefaultProperties(defaults);
+        application.run(arguments);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.onceward.schema;
+
+import java.util.Locale;
+
+/** Where a command stands. */
+public enum State {
+    PENDING,
+    CALLING,
+    AWAITING_VERIFICATION,
+    PARKED,
+    SUCCEEDED,
+    REJECTED;
+
+    private final String word = name().toLowerCase(Locale.ROOT);
+
+    public static State of(String word) {
+        return valueOf(word.toUpperCase(Locale.ROOT));
+    }
+
+    /** The spelling in the database and in answers. */
+    public String word() {
+        return word;
+    }
+
+    public boolean isFinal() {
+        return this == SUCCEEDED || this == REJECTED;
+    }
+}
