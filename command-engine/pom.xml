@@ -19,10 +19,5 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
     </dependency>
-    <dependency>
-      <groupId>dev.onceward</groupId>
-      <artifactId>embedded-servers</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -38,10 +38,10 @@ public final class Engine implements AutoCloseable {
     /**
      * Queues the deliveries and returns at once. The caller bounds how many are open.
      *
-     * @return completes once each has a committed outcome, has its next try on its record, or needed nothing. It waits
-     *     out an outage of the database
+     * @return for each, a future that completes once it has a committed outcome, has its next try on its record, or
+     *     needed nothing. That waits out an outage of the database
      */
-    public CompletableFuture<Void> deliver(List<Delivery> deliveries) {
+    public List<CompletableFuture<Boolean>> deliver(List<Delivery> deliveries) {
         List<Job> jobs = deliveries.stream()
                 .map(delivery -> new Job(delivery, new CompletableFuture<>()))
                 .toList();
@@ -55,7 +55,7 @@ public final class Engine implements AutoCloseable {
                         lane.add(ofType);
                     }
                 });
-        return CompletableFuture.allOf(jobs.stream().map(Job::done).toArray(CompletableFuture[]::new));
+        return jobs.stream().map(Job::done).toList();
     }
 
     /** False once so many handlers have ignored their interrupt that only a restart frees their threads. */

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.onceward.schema.json.BodyError;
 import dev.onceward.schema.json.Json;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,7 @@ import tools.jackson.core.JsonPointer;
 import tools.jackson.core.TokenStreamContext;
 import tools.jackson.core.exc.InputCoercionException;
 import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.BeanProperty;
 import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.DeserializationContext;
@@ -48,7 +51,7 @@ record Binding<P>(@Nullable P payload, List<BodyError> errors) {
         try {
             return new Binding<>(Json.MAPPER.treeToValue(tree, payloadClass), List.of());
         } catch (JacksonException strict) {
-            var notes = new Notes(new ArrayList<>(), maxErrors);
+            var notes = new Notes(new ArrayList<>(), maxErrors, new ArrayDeque<>());
             P payload = null;
             try {
                 payload = FORGIVING
@@ -66,9 +69,18 @@ record Binding<P>(@Nullable P payload, List<BodyError> errors) {
         }
     }
 
-    private record Notes(List<BodyError> errors, int limit) {
+    // It keeps the places of the values that are being bound, as Jackson loses that of a member that it has buffered.
+    private record Notes(List<BodyError> errors, int limit, Deque<JsonPointer> places) {
+        static Notes of(DeserializationContext context) {
+            return (Notes) context.getAttribute(Notes.class);
+        }
+
+        static JsonPointer member(DeserializationContext context, String name) {
+            return of(context).places.getFirst().appendProperty(name);
+        }
+
         static void add(DeserializationContext context, JsonPointer pointer, String detail) {
-            Notes notes = (Notes) context.getAttribute(Notes.class);
+            Notes notes = of(context);
             if (notes.errors.size() == notes.limit) {
                 throw DatabindException.from(context, "Enough errors");
             }
@@ -84,8 +96,8 @@ record Binding<P>(@Nullable P payload, List<BodyError> errors) {
                 ValueDeserializer<?> owner,
                 Object bean,
                 String name) {
+            Notes.add(context, Notes.member(context, name), "is not a known member");
             parser.skipChildren();
-            Notes.add(context, parser.streamReadContext().pathAsPointer(), "is not a known member");
             return true;
         }
     }
@@ -126,19 +138,44 @@ record Binding<P>(@Nullable P payload, List<BodyError> errors) {
     }
 
     private static final class Forgiving extends DelegatingDeserializer {
+        private final String member;
+
         Forgiving(ValueDeserializer<?> strict) {
+            this(strict, "");
+        }
+
+        private Forgiving(ValueDeserializer<?> strict, String member) {
             super(strict);
+            this.member = member;
         }
 
         @Override
         protected ValueDeserializer<?> newDelegatingInstance(ValueDeserializer<?> strict) {
-            return new Forgiving(strict);
+            return new Forgiving(strict, member);
+        }
+
+        @Override
+        public ValueDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty property) {
+            return new Forgiving(
+                    super.createContextual(context, property).getDelegatee(),
+                    property == null ? "" : property.getName());
+        }
+
+        // A primitive that is absent would otherwise pass for 0 or false.
+        @Override
+        public @Nullable Object getAbsentValue(DeserializationContext context) {
+            if (!handledType().isPrimitive()) {
+                return super.getAbsentValue(context);
+            }
+            return forgive(context, Notes.member(context, member), "is required");
         }
 
         @Override
         public @Nullable Object deserialize(JsonParser parser, DeserializationContext context) {
             TokenStreamContext here = parser.streamReadContext();
             TokenStreamContext parent = parser.currentToken().isStructStart() ? here.getParent() : here;
+            JsonPointer place = parent.pathAsPointer();
+            Notes.of(context).places().push(place);
             try {
                 return super.deserialize(parser, context);
             } catch (JacksonException mismatch) {
@@ -146,9 +183,9 @@ record Binding<P>(@Nullable P payload, List<BodyError> errors) {
                     parser.skipChildren();
                 }
                 return forgive(
-                        context,
-                        parent,
-                        mismatch instanceof InputCoercionException ? "is out of range" : expectation());
+                        context, place, mismatch instanceof InputCoercionException ? "is out of range" : expectation());
+            } finally {
+                Notes.of(context).places().pop();
             }
         }
 
@@ -157,12 +194,12 @@ record Binding<P>(@Nullable P payload, List<BodyError> errors) {
             try {
                 return super.getNullValue(context);
             } catch (JacksonException mismatch) {
-                return forgive(context, context.getParser().streamReadContext(), expectation());
+                return forgive(context, context.getParser().streamReadContext().pathAsPointer(), expectation());
             }
         }
 
-        private @Nullable Object forgive(DeserializationContext context, TokenStreamContext place, String detail) {
-            Notes.add(context, place.pathAsPointer(), detail);
+        private @Nullable Object forgive(DeserializationContext context, JsonPointer place, String detail) {
+            Notes.add(context, place, detail);
             return handledType().isPrimitive() ? getEmptyValue(context) : null;
         }
 

@@ -89,10 +89,10 @@ final class Membership implements ConsumerRebalanceListener, AutoCloseable {
                         .ifPresentOrElse(deliveries::add, () -> unreadable.add(record));
             }
         }
-        int count = deliveries.size();
-        room.acquireUninterruptibly(count);
-        CompletableFuture<Void> done =
-                engine.deliver(deliveries).whenComplete((nothing, failure) -> room.release(count));
+        room.acquireUninterruptibly(deliveries.size());
+        CompletableFuture<Void> done = CompletableFuture.allOf(engine.deliver(deliveries).stream()
+                .map(delivery -> delivery.whenComplete((nothing, failure) -> room.release()))
+                .toArray(CompletableFuture[]::new));
         deadLetters.send(unreadable);
         offsets.add(records.nextOffsets(), done);
     }

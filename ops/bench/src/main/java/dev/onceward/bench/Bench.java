@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
         name = "onceward bench",
         description = "Measures Onceward beside a direct, one-transaction design.")
 public final class Bench implements Callable<Integer> {
-    private static final List<Integer> POOL_SIZES = List.of(8, 16, 32, 64);
+    private static final List<Integer> POOL_SIZES = List.of(4, 6, 8, 12, 16, 32, 64);
     // Warm once two turns in a row bring less than this gain.
     private static final double FLAT = 1.03;
 

@@ -94,6 +94,11 @@ public class JavaProcess implements Server {
         }
     }
 
+    /** Returns its exit code. */
+    public int awaitExit() {
+        return Patience.unchecked(requireNonNull(process)::waitFor);
+    }
+
     /** From now on it cannot be started, whatever another thread is still up to. */
     synchronized void retire() {
         retired = true;

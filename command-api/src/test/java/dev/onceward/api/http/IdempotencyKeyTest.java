@@ -1,0 +1,62 @@
+package dev.onceward.api.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class IdempotencyKeyTest {
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            abc                                    | abc
+            "abc"                                  | abc
+            AbC                                    | AbC
+            a"b\\c d                               | a"b\\c d
+            "a\\"b\\\\c d"                         | a"b\\c d
+            018F6F91-7C42-7D23-8E1A-68B0F764D530   | 018f6f91-7c42-7d23-8e1a-68b0f764d530
+            "018F6F91-7C42-7D23-8E1A-68B0F764D530" | 018f6f91-7c42-7d23-8e1a-68b0f764d530
+            A-A-A-A-A                              | A-A-A-A-A
+            018F6F917C427D238E1A68B0F764D530       | 018F6F917C427D238E1A68B0F764D530
+            """)
+    void readsEachSpelling(String header, String key) {
+        assertThat(IdempotencyKey.fromHeader(List.of(header))).isEqualTo(key);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "\"\"",
+                "\"",
+                "\"abc",
+                "\"abc\\\"",
+                "\"a\"b\"",
+                "\"a\";b",
+                "\"a\\n\"",
+                "\"\\",
+                "a\tb",
+                "é",
+                "a\u007f"
+            })
+    void refusesAMalformedKey(String header) {
+        assertThatThrownBy(() -> IdempotencyKey.fromHeader(List.of(header))).hasMessage("key-invalid");
+    }
+
+    @Test
+    void countsTheLengthWithoutQuotes() {
+        assertThat(IdempotencyKey.parse('"' + "k".repeat(255) + '"')).hasSize(255);
+        assertThatThrownBy(() -> IdempotencyKey.parse("k".repeat(256))).hasMessage("key-invalid");
+    }
+
+    @Test
+    void takesTwoLinesOnlyIfTheyAgree() {
+        assertThat(IdempotencyKey.fromHeader(List.of("abc", "\"abc\""))).isEqualTo("abc");
+        assertThatThrownBy(() -> IdempotencyKey.fromHeader(List.of("abc", "abd")))
+                .hasMessage("key-invalid");
+    }
+}

@@ -1,0 +1,51 @@
+package dev.onceward.schema.background;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.onceward.schema.background.Batcher.Limit;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BatcherTest {
+    private final List<List<String>> batches = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Boolean> release = new CompletableFuture<>();
+
+    @AutoClose
+    private final Batcher<String> batcher =
+            new Batcher<>("test", 1, new Limit(3, 10), new Limit(6, 30), String::length, batch -> {
+                batches.add(batch);
+                release.join();
+            });
+
+    @BeforeEach
+    void occupyTheWorker() {
+        batcher.offer(List.of("first"));
+        await().until(() -> batches.size() == 1);
+    }
+
+    @Test
+    void batchesWhatGathersWithinItsCountAndBytes() {
+        List.of("a", "b", "c", "0123456789", "d").forEach(item -> batcher.offer(List.of(item)));
+        release.complete(true);
+        await().untilAsserted(() -> assertThat(batches)
+                .containsExactly(List.of("first"), List.of("a", "b", "c"), List.of("0123456789"), List.of("d")));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 6", "15, 2"})
+    void refusesPastTheQueuesCountOrBytes(int itemBytes, int fitting) {
+        long taken = IntStream.range(0, 20)
+                .filter(i -> batcher.offer(List.of("x".repeat(itemBytes))))
+                .count();
+        release.complete(true);
+        assertThat(taken).isEqualTo(fitting);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.onceward.systemtests.operating;
+
+import static dev.onceward.systemtests.fixture.Requests.eventually;
+import static dev.onceward.systemtests.fixture.Requests.order;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.onceward.embedded.ApiClient;
+import dev.onceward.embedded.ApiClient.Reply;
+import dev.onceward.embedded.DatabaseAddress;
+import dev.onceward.embedded.JavaProcess;
+import dev.onceward.embedded.Ports;
+import dev.onceward.embedded.Stack;
+import dev.onceward.systemtests.fixture.CliRun;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LocalStackTest {
+
+    @Test
+    void upKeepsItsDataAndLeavesNoProcessBehind(@TempDir Path data) {
+        int port = Ports.free();
+        String placed;
+        ApiClient client;
+        List<ProcessHandle> children;
+        try (CliRun up = up(data, port)) {
+            children = processesOn(data);
+            String token = new CliRun(Map.of(), "token", "--data", data, "--tenant", "t").output(0);
+            assertThat(token).hasLineCount(1);
+            client = ApiClient.of(ApiClient.onLoopback(port), token.strip()).waiting(25);
+            placed = client.post("/orders", "kept", order(1)).body();
+            assertThat(new CliRun(Map.of(), "replay", "--data", data).output(0)).contains("final: 1");
+            assertThat(new CliRun(Map.of(), "up", "--data", data, "--port", port).output(1))
+                    .contains("Port " + port + " is taken");
+            assertThat(new CliRun(Map.of(), "up", "--data", data, "--port", Ports.free()).output(1))
+                    .contains("Another stack");
+        }
+        assertThat(children).hasSize(4);
+        eventually(() -> assertThat(processesOn(data)).isEmpty());
+
+        try (CliRun again = up(data, port)) {
+            Reply replayed = client.post("/orders", "kept", order(1));
+            assertThat(replayed.status()).isEqualTo(200);
+            assertThat(replayed.body()).isEqualTo(placed);
+            assertThat(client.post("/orders", "new", order(1)).status()).isEqualTo(201);
+            again.kill();
+        }
+        eventually(() -> assertThat(processesOn(data)).isEmpty());
+    }
+
+    @Test
+    void theEmbeddedDatabaseKeepsItsCommitsAndWantsItsPassword() {
+        try (Stack stack = Stack.temporary(JavaProcess.QUICK_START)) {
+            DatabaseAddress database = stack.startPostgres().address();
+            assertThat(List.of("fsync", "synchronous_commit", "listen_addresses"))
+                    .extracting(name -> database.jdbc()
+                            .sql("show " + name)
+                            .query(String.class)
+                            .single())
+                    .containsExactly("on", "on", "127.0.0.1");
+            assertThatThrownBy(() -> new DatabaseAddress(database.url(), database.user(), "guess").count("select 1"))
+                    .hasStackTraceContaining("password authentication failed");
+        }
+    }
+
+    @Test
+    void theDemoHoldsAndFitsOneScreen() {
+        String story = new CliRun(Map.of(), "demo").output(0);
+        assertThat(story).contains("0 lost, 0 doubled", "The promise held.").doesNotContain("FAIL");
+        assertThat(story.lines()).hasSizeLessThan(35);
+    }
+
+    private static CliRun up(Path data, int port) {
+        var up = new CliRun(Map.of(), "up", "--data", data, "--port", port);
+        eventually(() -> assertThat(up.log()).contains("curl -i http://127.0.0.1:" + port));
+        return up;
+    }
+
+    private static List<ProcessHandle> processesOn(Path data) {
+        return ProcessHandle.allProcesses()
+                .filter(process -> process.info()
+                        .commandLine()
+                        .filter(line -> line.contains(data + "/"))
+                        .isPresent())
+                .toList();
+    }
+}
