@@ -48,7 +48,7 @@ final class Attempt<P, R> {
             UUID[] ids, Function<List<Command<P>>, Map<UUID, Ending>> decision, boolean undoRejection)
             throws TransactionFailure {
         return workshop.transactions().run(policy.timeLimit(), transaction -> {
-            Claimed<P> claimed = workshop.claims().claim(ids, handler.type(), State.PENDING, policy.timeLimit());
+            Claimed<P> claimed = workshop.claims().claim(ids, handler.type(), transaction);
             if (claimed.commands().isEmpty()) {
                 return new Result<>(claimed, Map.of(), false);
             }

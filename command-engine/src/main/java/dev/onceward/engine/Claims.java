@@ -37,11 +37,11 @@ final class Claims {
               select set_config('statement_timeout', ?, true), set_config('idle_in_transaction_session_timeout', ?, true)
             ), claimed as (
               select id, attempts from onceward.unfinished
-              where id = any(?) and type = ? and state = ? and run_at <= now()
+              where id = any(?) and type = ? and state <> 'parked' and run_at <= now()
               order by id
               for update skip locked
             )
-            select claimed.id, attempts, tenant, subject, key, created_at, request
+            select claimed.id, attempts, tenant, subject, key, created_at, request, pg_current_xact_id()::xid as xid
             from limits, claimed, lateral (select * from onceward.commands where id = claimed.id offset 0) as command
             """;
 
@@ -62,13 +62,17 @@ final class Claims {
         this.database = database;
     }
 
-    /** Locks those of the records that are due, in the given state, and not locked by another. */
-    <P> Claimed<P> claim(UUID[] ids, CommandType<P, ?> type, State state, Duration timeLimit) {
-        String serverLimit = Long.toString(timeLimit.plus(SERVER_LEEWAY).toMillis());
+    /** Locks those of the records that are due, and not locked by another. */
+    <P> Claimed<P> claim(UUID[] ids, CommandType<P, ?> type, Transaction transaction) {
+        String serverLimit =
+                Long.toString(transaction.timeLimit().plus(SERVER_LEEWAY).toMillis());
+        Database.RowReader<Command<byte[]>> reader = row -> {
+            transaction.isKnownAs(row.getString("xid"));
+            return read(row);
+        };
         List<Command<P>> commands = new ArrayList<>();
         Map<UUID, JacksonException> unreadable = new HashMap<>();
-        for (Command<byte[]> raw :
-                database.query(CLAIM, Claims::read, serverLimit, serverLimit, ids, type.name(), state.word())) {
+        for (Command<byte[]> raw : database.query(CLAIM, reader, serverLimit, serverLimit, ids, type.name())) {
             try {
                 P payload = Json.MAPPER.treeToValue(StrictJson.parse(raw.payload()), type.payload());
                 commands.add(

@@ -60,7 +60,7 @@ public final class Engine implements AutoCloseable {
 
     /** False once so many handlers have ignored their interrupt that only a restart frees their threads. */
     public boolean isLive() {
-        return workshop.transactions().isLive();
+        return workshop.threads().isLive();
     }
 
     @Override

@@ -7,6 +7,8 @@ import org.springframework.transaction.PlatformTransactionManager;
 /** What all lanes share. */
 record Workshop(
         Database database,
+        PatientDatabase patient,
+        HandlerThreads threads,
         Transactions transactions,
         Claims claims,
         Setbacks setbacks,
@@ -17,9 +19,12 @@ record Workshop(
 
     static Workshop open(Database database, PlatformTransactionManager transactionManager, MeterRegistry meters) {
         var patient = new PatientDatabase(database);
+        var threads = new HandlerThreads();
         return new Workshop(
                 database,
-                new Transactions(transactionManager, database, patient),
+                patient,
+                threads,
+                new Transactions(transactionManager, threads, database, patient),
                 new Claims(database),
                 new Setbacks(patient),
                 new CrashWatch(patient),
@@ -29,7 +34,7 @@ record Workshop(
 
     @Override
     public void close() {
-        transactions.close();
+        threads.close();
         wakeUps.close();
     }
 }

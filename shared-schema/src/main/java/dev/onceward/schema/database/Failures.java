@@ -2,6 +2,7 @@ package dev.onceward.schema.database;
 
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -16,6 +17,8 @@ public final class Failures {
     // Lost connection, shutdown, disk full, too many connections, a read-only standby, a session ended for idling.
     private static final Pattern OUTAGE = Pattern.compile("08...|57P0.|53100|53300|25006|25P03");
     private static final Pattern CONTENTION = Pattern.compile("40001|40P01");
+    private static final Pattern LIBRARY =
+            Pattern.compile("(java|jdk|org\\.springframework|org\\.apache|tools\\.jackson)\\.");
     private static final int MAX_CAUSES = 16;
     private static final int MAX_RECORDED_LENGTH = 2_000;
 
@@ -51,7 +54,11 @@ public final class Failures {
         if (cause instanceof SQLException sql) {
             return name + " [" + sql.getSQLState() + "]" + (isOutage(sql) ? " " + sql.getMessage() : "");
         }
-        return cause.getStackTrace().length == 0 ? name : name + " at " + cause.getStackTrace()[0];
+        return Arrays.stream(cause.getStackTrace())
+                .filter(frame -> !LIBRARY.matcher(frame.getClassName()).lookingAt())
+                .findFirst()
+                .map(frame -> name + " at " + frame)
+                .orElse(name);
     }
 
     private static boolean isFailedRollback(Throwable cause) {
