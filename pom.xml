@@ -26,6 +26,7 @@
     <module>shared-schema</module>
     <module>shared-kafka</module>
     <module>packs/orders</module>
+    <module>packs/insurance</module>
     <module>command-engine</module>
     <module>command-processor</module>
     <module>command-api</module>
@@ -75,6 +76,11 @@
       <dependency>
         <groupId>dev.onceward</groupId>
         <artifactId>pack-orders</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.onceward</groupId>
+        <artifactId>pack-insurance</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

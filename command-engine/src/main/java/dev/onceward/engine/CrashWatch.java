@@ -34,7 +34,8 @@ final class CrashWatch {
     // The first of its crashes happened in company, so it does not count towards the limit.
     private static final String PARK_IF_GUILTY = """
             update onceward.unfinished
-            set state = 'parked', attempts = attempts + crashes, crashes = 0, run_at = null, publish_at = null,
+            set state = case when state = 'pending' then 'parked' else 'awaiting_verification' end,
+                attempts = attempts + crashes, crashes = 0, run_at = null, publish_at = null,
                 last_error = 'The process ended each time that it ran this command'
             where id = (select id from onceward.unfinished where id = ? and crashes > ? for update skip locked)
             returning id

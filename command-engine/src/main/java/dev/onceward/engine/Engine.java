@@ -1,6 +1,7 @@
 package dev.onceward.engine;
 
 import dev.onceward.handler.CommandHandler;
+import dev.onceward.handler.ExternalHandler;
 import dev.onceward.schema.database.Database;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
@@ -65,13 +66,16 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public void close() {
+        lanes.values().forEach(Lane::stopStarting);
         lanes.values().forEach(Lane::close);
         strangers.close();
         workshop.close();
     }
 
     private <P, R> Lane laneFor(CommandHandler<P, R> handler, Policy policy) {
-        return new TransactionLane<>(handler, policy, workshop);
+        return handler instanceof ExternalHandler<P, ?, R> external
+                ? new ExternalLane<>(external, policy, workshop)
+                : new TransactionLane<>(handler, policy, workshop);
     }
 
     private static Set<String> typeNames(List<CommandHandler<?, ?>> handlers) {

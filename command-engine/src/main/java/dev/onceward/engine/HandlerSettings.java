@@ -18,8 +18,8 @@ import org.springframework.util.Assert;
  * @param backoff The longest pause after the first failure. It doubles with each one, and up to half is taken off at
  *     random.
  * @param maxBackoff Where the doubling ends.
- * @param timeLimit How long a handler may run before it loses its transaction.
- * @param concurrency How many commands of a type run side by side, when they run one to a transaction.
+ * @param timeLimit How long a handler may run before it loses its transaction, or its call counts as unknown.
+ * @param concurrency How many commands of a type run side by side, when they are not batched.
  * @param crashes How often the process may end while it runs nothing but one command, before that command is parked.
  * @param types Other values for single command types, by name.
  */

@@ -25,6 +25,12 @@ record Job(Delivery delivery, CompletableFuture<Boolean> done) {
         return new Job(new Delivery(id(), delivery.type(), bytes(), delivery.failedBefore(), false), done);
     }
 
+    /** A job for the same command, which no offset waits for. If it ends the process, only its announcement tells. */
+    Job withoutOffset() {
+        return new Job(
+                new Delivery(id(), delivery.type(), bytes(), delivery.failedBefore(), true), new CompletableFuture<>());
+    }
+
     static UUID[] ids(List<Job> jobs) {
         return Columns.uuids(jobs, Job::id);
     }

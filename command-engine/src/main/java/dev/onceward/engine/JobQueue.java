@@ -2,6 +2,7 @@ package dev.onceward.engine;
 
 import dev.onceward.schema.background.Batcher;
 import dev.onceward.schema.background.Batcher.Limit;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -31,6 +32,10 @@ final class JobQueue implements AutoCloseable {
     @Override
     public void close() {
         batcher.close();
+    }
+
+    void close(Duration drainTime) {
+        batcher.close(drainTime);
     }
 
     private static void fail(List<Job> jobs, Throwable cause) {

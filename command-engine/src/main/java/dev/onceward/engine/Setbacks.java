@@ -13,12 +13,12 @@ import tools.jackson.databind.exc.UnrecognizedPropertyException;
 final class Setbacks {
     private static final Logger log = LoggerFactory.getLogger(Setbacks.class);
 
-    // "run_at <= now()" makes a repeat harmless, should the acknowledgement be lost.
+    // "run_at <= now()" makes a repeat harmless, should the acknowledgement be lost. Doubt is never hidden by parking.
     private static final String FAIL = """
             update onceward.unfinished
             set attempts = attempts + 1, crashes = 0, last_error = ?, in_flight = false,
                 (state, run_at, publish_at) = (
-                  select case when next is null then 'parked' else state end, next, next
+                  select case when state <> 'pending' then 'awaiting_verification' when next is null then 'parked' else state end, next, next
                   from (select case when attempts + 1 < ? then
                           now() + least(?::interval * 2 ^ least(attempts, 24), ?::interval) * (1 - random() / 2)
                         end as next offset 0) as backoff)
@@ -42,6 +42,17 @@ final class Setbacks {
                                       from onceward.commands where id = waiting.id)
             where id = any(array(select id from onceward.unfinished
                                  where id = any(?) and type <> all(?::text[]) and run_at <= now()
+                                 for update skip locked))
+            returning id
+            """;
+
+    private static final String PUBLISH_LATER = """
+            update onceward.unfinished as waiting
+            set in_flight = false,
+                publish_at = now() + (select least(greatest((now() - created_at) / 4, '5 seconds'), '5 minutes')
+                                      from onceward.commands where id = waiting.id)
+            where id = any(array(select id from onceward.unfinished
+                                 where id = any(?) and run_at <= now()
                                  for update skip locked))
             returning id
             """;
@@ -73,6 +84,11 @@ final class Setbacks {
     /** Costs no attempt. Commands of the known types stay as they are, whatever their messages said. */
     void leaveForNewerRelease(UUID[] ids, Set<String> knownTypes) {
         database.query(LEAVE, Rows::id, ids, knownTypes.toArray(String[]::new));
+    }
+
+    /** For commands that wait for a free worker, in case this process ends first. */
+    void publishLater(UUID[] ids) {
+        database.query(PUBLISH_LATER, Rows::id, (Object) ids);
     }
 
     private void fail(UUID id, Throwable reason, Policy policy, TypeMeters meters) {

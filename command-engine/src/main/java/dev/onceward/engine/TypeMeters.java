@@ -16,6 +16,7 @@ final class TypeMeters {
     private final Map<State, Counter> entered = new EnumMap<>(State.class);
     private final Counter failed;
     private final Counter skipped;
+    private final Counter contradicted;
     private final DistributionSummary batchSize;
 
     TypeMeters(String type, MeterRegistry meters) {
@@ -24,6 +25,7 @@ final class TypeMeters {
         }
         failed = meters.counter("onceward.attempts.failed", "type", type);
         skipped = meters.counter("onceward.deliveries.skipped", "type", type);
+        contradicted = meters.counter("onceward.evidence.contradictions", "type", type);
         batchSize = meters.summary("onceward.batch.size", "type", type);
     }
 
@@ -40,6 +42,10 @@ final class TypeMeters {
 
     void ended(Ending ending) {
         entered(ending.state());
+    }
+
+    void contradicted() {
+        contradicted.increment();
     }
 
     void failed() {

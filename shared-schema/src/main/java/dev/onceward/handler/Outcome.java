@@ -2,6 +2,7 @@ package dev.onceward.handler;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Function;
 import org.springframework.util.Assert;
 
 /** What a handler decided. It is stored, and every retry of the request gets it again. */
@@ -19,6 +20,14 @@ public sealed interface Outcome<R> {
      */
     static <R> Outcome<R> rejected(String code, String detail) {
         return new Rejected<>(code, detail);
+    }
+
+    /** A success with its result converted, or the same rejection. */
+    default <T> Outcome<T> map(Function<R, T> convert) {
+        if (this instanceof Rejected<R> rejection) {
+            return rejected(rejection.code(), rejection.detail());
+        }
+        return succeeded(convert.apply(((Succeeded<R>) this).result()));
     }
 
     record Succeeded<R>(R result) implements Outcome<R> {

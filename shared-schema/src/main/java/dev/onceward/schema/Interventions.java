@@ -2,53 +2,77 @@ package dev.onceward.schema;
 
 import dev.onceward.handler.Outcome;
 import dev.onceward.schema.database.Database;
+import java.util.Arrays;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.springframework.util.Assert;
+import tools.jackson.databind.JsonNode;
 
 /** The transitions that a person makes. Each is one statement, and says whether the command was in a state for it. */
 public final class Interventions {
+    public static final String CANCELLED_CODE = "cancelled";
 
-    // It waits for a handler that holds the claim, and then finds the command gone.
+    // It waits for a handler that holds the claim, and then finds the command gone or prepared.
     private static final String CANCEL = """
             with cancelled as (
-              delete from onceward.unfinished where id = ? and state in ('pending', 'parked') returning id, attempts
+              delete from onceward.unfinished
+              where id = ? and state in ('pending', 'parked') and not prepared and decided_by is null
+              returning id, attempts
             )
             insert into onceward.outcomes (id, attempts, state, body)
             select id, attempts, 'rejected', ? from cancelled
             returning id
             """;
 
-    private static final String RETRY = """
-            with released as (
-              update onceward.unfinished
-              set state = 'pending', attempts = 0, crashes = 0, run_at = now(), publish_at = now(), in_flight = false
-              where id = ? and state = 'parked'
+    private static final String DUE =
+            "attempts = 0, crashes = 0, run_at = now(), publish_at = now(), in_flight = false";
+
+    private static final String RETRY = signed("""
+            changed as (
+              update onceward.unfinished set state = case when state = 'parked' then 'pending' else state end, %s
+              where id = ? and run_at is null
               returning id
-            )
-            insert into onceward.interventions (command_id, action, operator, reason)
-            select id, 'retry', ?, ? from released
-            returning command_id
-            """;
+            )""".formatted(DUE));
 
-    private static final String REJECT = """
-            with rejected as (
-              delete from onceward.unfinished where id = ? and state = 'parked' returning id, attempts
+    // What has been prepared must be settled, which only a processor can do. Nobody overrules a provider.
+    private static final String REJECT = signed("""
+            dropped as (
+              delete from onceward.unfinished
+              where id = ? and state = 'parked' and not prepared and decided_by is distinct from 'provider'
+              returning id, attempts
             ), ended as (
-              insert into onceward.outcomes (id, attempts, state, body) select id, attempts, 'rejected', ? from rejected
-            )
-            insert into onceward.interventions (command_id, action, operator, reason)
-            select id, 'reject', ?, ? from rejected
-            returning command_id
-            """;
+              insert into onceward.outcomes (id, attempts, state, body) select id, attempts, 'rejected', ? from dropped
+            ), to_settle as (
+              update onceward.unfinished
+              set state = 'pending', decided_by = 'operator', decision_state = 'rejected', decision_body = ?, %s
+              where id = ? and state = 'parked' and prepared and decided_by is distinct from 'provider'
+              returning id
+            ), changed as (select id from dropped union all select id from to_settle)""".formatted(DUE));
 
-    public static final String CANCELLED_CODE = "cancelled";
+    // A verdict that could not be settled may be replaced. None is taken while a call's lease runs.
+    private static final String DECIDE = signed("""
+            changed as (
+              update onceward.unfinished
+              set state = 'pending', decided_by = 'operator', decision_state = ?, decision_body = ?, lease = null, %s
+              where id = ? and ((state = 'awaiting_verification' and coalesce(call_ends_at <= now(), true))
+                                or decided_by = 'operator')
+              returning id
+            )""".formatted(DUE));
 
-    private static final Ending CANCELLED =
-            Ending.of(Outcome.rejected(CANCELLED_CODE, "The caller cancelled this command."));
-    private static final Ending REJECTED =
-            Ending.of(Outcome.rejected("rejected-by-operator", "An operator rejected this command."));
+    private static final String SEND_AGAIN = signed("""
+            changed as (
+              update onceward.unfinished set resend_allowed = true, lease = null, %s
+              where id = ? and state = 'awaiting_verification' and coalesce(call_ends_at <= now(), true)
+              returning id
+            )""".formatted(DUE));
 
-    /** Who intervenes, and why. Both are stored. */
+    private static final Outcome<?> CANCELLED = Outcome.rejected(CANCELLED_CODE, "The caller cancelled this command.");
+    private static final Outcome<?> REJECTED =
+            Outcome.rejected("rejected-by-operator", "An operator rejected this command.");
+    private static final Outcome<?> NOT_DONE =
+            Outcome.rejected("not-carried-out", "The provider did not carry this command out.");
+
+    /** Who intervenes, and why. Both are stored, with the time. */
     public record Signature(String operator, String reason) {
         public Signature {
             Assert.hasText(operator, "An intervention needs the operator's name");
@@ -64,16 +88,57 @@ public final class Interventions {
 
     /** Rejects a command that has had no effect, for its caller. */
     public boolean cancel(UUID id) {
-        return database.change(CANCEL, id, CANCELLED.body()) == 1;
+        return database.change(CANCEL, id, Ending.of(CANCELLED).body()) == 1;
     }
 
-    /** Gives a parked command a fresh set of attempts. */
+    /** Gives a command that waits for an operator a fresh set of attempts. One that is in doubt stays in doubt. */
     public boolean retry(UUID id, Signature by) {
-        return database.change(RETRY, id, by.operator(), by.reason()) == 1;
+        return intervene(RETRY, "retry", by, id);
     }
 
-    /** Ends a parked command as rejected. */
+    /** Gives a parked command up. */
     public boolean reject(UUID id, Signature by) {
-        return database.change(REJECT, id, REJECTED.body(), by.operator(), by.reason()) == 1;
+        return intervene(
+                REJECT,
+                "reject",
+                by,
+                id,
+                Ending.of(REJECTED).body(),
+                Decision.of(REJECTED).body(),
+                id);
+    }
+
+    /** The verdict that the provider acted, with what it would have answered. */
+    public boolean happened(UUID id, JsonNode answer, Signature by) {
+        return decide(id, "happened", Decision.of(Outcome.succeeded(answer)), by);
+    }
+
+    /** The verdict that the provider did not act, and that the command is to be rejected. */
+    public boolean didNotHappen(UUID id, Signature by) {
+        return decide(id, "did-not-happen", Decision.of(NOT_DONE), by);
+    }
+
+    /** The verdict that the provider did not act, and may be called once more. */
+    public boolean sendAgain(UUID id, Signature by) {
+        return intervene(SEND_AGAIN, "send-again", by, id);
+    }
+
+    private boolean decide(UUID id, String action, Decision decision, Signature by) {
+        return intervene(DECIDE, action, by, decision.state().word(), decision.body(), id);
+    }
+
+    private boolean intervene(String sql, String action, Signature by, Object... parameters) {
+        Object[] all = Stream.concat(Arrays.stream(parameters), Stream.of(action, by.operator(), by.reason()))
+                .toArray();
+        return database.change(sql, all) == 1;
+    }
+
+    private static String signed(String changed) {
+        return "with " + changed + """
+
+                insert into onceward.interventions (command_id, action, operator, reason)
+                select id, ?, ?, ? from changed
+                returning command_id
+                """;
     }
 }

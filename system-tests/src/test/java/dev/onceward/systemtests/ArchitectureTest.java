@@ -25,6 +25,7 @@ class ArchitectureTest {
         "embedded, ''",
         "schema, handler",
         "orders, handler",
+        "insurance, handler",
         "kafka, handler schema",
         "engine, handler schema",
         "api, handler schema kafka",

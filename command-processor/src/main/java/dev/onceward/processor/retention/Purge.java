@@ -20,6 +20,8 @@ public final class Purge {
             ), requests as (
               update onceward.commands set request = null, traceparent = null
               where id = any(array(select id from expired))
+            ), responses as (
+              update onceward.evidence set response = null where command_id = any(array(select id from expired))
             )
             update onceward.outcomes set body = null where id = any(array(select id from expired))
             returning id
@@ -34,6 +36,8 @@ public final class Purge {
               for update skip locked
             ), keys as (
               delete from onceward.commands where id = any(array(select id from expired))
+            ), evidence as (
+              delete from onceward.evidence where command_id = any(array(select id from expired))
             ), interventions as (
               delete from onceward.interventions where command_id = any(array(select id from expired))
             )

@@ -10,6 +10,7 @@ import dev.onceward.cli.operating.Reject;
 import dev.onceward.cli.operating.ReplayCommand;
 import dev.onceward.cli.operating.Retry;
 import dev.onceward.cli.operating.Stuck;
+import dev.onceward.cli.operating.Verdict;
 import org.springframework.core.NestedExceptionUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -27,6 +28,7 @@ import picocli.CommandLine.Option;
             Stuck.class,
             Retry.class,
             Reject.class,
+            Verdict.class,
             Chaos.class
         })
 public final class Cli {

@@ -33,19 +33,26 @@ public final class Stack implements AutoCloseable {
 
     /** A stack whose data is deleted at its end. */
     public static Stack temporary(List<String> jvmOptions) {
-        return Patience.unchecked(() -> new Stack(Files.createTempDirectory("onceward-"), true, jvmOptions));
+        return Patience.unchecked(
+                () -> new Stack(Files.createTempDirectory("onceward-"), Path.of("logs"), true, jvmOptions));
+    }
+
+    /** The same, with logs that outlast it. */
+    public static Stack temporary(List<String> jvmOptions, Path logs) {
+        return Patience.unchecked(
+                () -> new Stack(Files.createTempDirectory("onceward-"), logs.toAbsolutePath(), true, jvmOptions));
     }
 
     public static Stack keptIn(Path folder, List<String> jvmOptions) {
-        return Patience.unchecked(() -> new Stack(folder.toAbsolutePath(), false, jvmOptions));
+        return Patience.unchecked(() -> new Stack(folder.toAbsolutePath(), Path.of("logs"), false, jvmOptions));
     }
 
-    private Stack(Path folder, boolean temporary, List<String> jvmOptions) throws IOException {
+    private Stack(Path folder, Path logs, boolean temporary, List<String> jvmOptions) throws IOException {
         this.folder = folder;
         this.temporary = temporary;
         this.jvmOptions = jvmOptions;
+        this.logs = Files.createDirectories(folder.resolve(logs));
         // It holds a signing key and a password.
-        logs = Files.createDirectories(folder.resolve("logs"));
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
         lock = FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         Assert.state(

@@ -80,6 +80,10 @@ public final class Batcher<T> implements AutoCloseable {
     /** Refuses new items, and gives the workers a short time for those that are queued. */
     @Override
     public void close() {
+        close(DRAIN_TIME);
+    }
+
+    public void close(Duration drainTime) {
         lock.lock();
         try {
             closed = true;
@@ -87,7 +91,7 @@ public final class Batcher<T> implements AutoCloseable {
         } finally {
             lock.unlock();
         }
-        Threads.stop(workers, DRAIN_TIME);
+        Threads.stop(workers, drainTime);
     }
 
     private void workUntilClosed() {

@@ -1,5 +1,6 @@
 package dev.onceward.schema.database;
 
+import dev.onceward.schema.json.StrictJson;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Arrays;
@@ -10,7 +11,6 @@ import java.util.stream.Stream;
 import org.springframework.jdbc.CannotGetJdbcConnectionException;
 import org.springframework.transaction.CannotCreateTransactionException;
 import org.springframework.transaction.TransactionSystemException;
-import org.springframework.util.StringUtils;
 
 /** Tells the database's troubles from a command's own, and words both. */
 public final class Failures {
@@ -20,7 +20,7 @@ public final class Failures {
     private static final Pattern LIBRARY =
             Pattern.compile("(java|jdk|org\\.springframework|org\\.apache|tools\\.jackson)\\.");
     private static final int MAX_CAUSES = 16;
-    private static final int MAX_RECORDED_LENGTH = 2_000;
+    public static final int MAX_RECORDED_LENGTH = 2_000;
 
     private Failures() {}
 
@@ -41,7 +41,7 @@ public final class Failures {
     /** For a command's record, which holds its request anyway. */
     public static String forRecord(Throwable failure) {
         String text = causes(failure).map(Throwable::toString).collect(Collectors.joining("; caused by "));
-        return StringUtils.truncate(text.replace('\0', '\uFFFD'), MAX_RECORDED_LENGTH);
+        return StrictJson.storable(text, MAX_RECORDED_LENGTH);
     }
 
     /** For a log. It leaves out messages, in which handlers and the database repeat the values of a request. */

@@ -7,6 +7,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -59,6 +60,11 @@ public final class StrictJson {
         return true;
     }
 
+    /** The text, cut to a length and with its NULs replaced, for one that must be stored whatever it holds. */
+    public static String storable(String text, int maxLength) {
+        return StringUtils.truncate(text.replace('\0', '\uFFFD'), maxLength);
+    }
+
     // Given bytes, Jackson would also take UTF-16 and overlong UTF-8.
     private static String decode(byte[] body) {
         try {
@@ -88,7 +94,7 @@ public final class StrictJson {
         return switch (token) {
             case START_OBJECT -> object(depth);
             case START_ARRAY -> array(depth);
-            case VALUE_STRING -> NODES.stringNode(storable(parser.getString()));
+            case VALUE_STRING -> NODES.stringNode(checked(parser.getString()));
             case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number();
             case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(token == JsonToken.VALUE_TRUE);
             default -> NODES.nullNode();
@@ -98,7 +104,7 @@ public final class StrictJson {
     private ObjectNode object(int depth) {
         ObjectNode object = NODES.objectNode();
         for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-            if (object.has(storable(name))) {
+            if (object.has(checked(name))) {
                 throw invalid("appears twice");
             }
             parser.nextToken();
@@ -133,7 +139,7 @@ public final class StrictJson {
         return whole.bitLength() < Long.SIZE ? NODES.numberNode(whole.longValue()) : NODES.numberNode(whole);
     }
 
-    private String storable(String text) {
+    private String checked(String text) {
         if (!isStorable(text)) {
             throw invalid("must not hold NUL or a lone surrogate");
         }

@@ -18,6 +18,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 import picocli.CommandLine;
@@ -35,7 +36,8 @@ public final class Chaos implements Callable<Integer> {
     @Option(
             names = "--commands",
             paramLabel = "N",
-            description = "How many orders to send (default: ${DEFAULT-VALUE}).")
+            description =
+                    "How many orders to send (default: ${DEFAULT-VALUE}). Each 50th brings up to three external commands.")
     int commands = 100_000;
 
     @Option(
@@ -74,7 +76,7 @@ public final class Chaos implements Callable<Integer> {
         try (Stack stack = data == null
                         ? Stack.temporary(JavaProcess.QUICK_START)
                         : Stack.keptIn(data, JavaProcess.QUICK_START);
-                var rig = new Rig(stack, brokers)) {
+                var rig = new Rig(stack, brokers, seed)) {
             List<Guarantee> guarantees = run(rig, Fault.plan(new Random(seed), faultCount));
             System.out.printf("%n%-62s %10s %9s%n", "Guarantee", "Checked", "Breaches");
             guarantees.forEach(System.out::println);
@@ -109,12 +111,13 @@ public final class Chaos implements Callable<Integer> {
             }
             clients.allow(commands);
             awaitUnlessStuck(rig, () -> commands - history.done());
-            awaitUnlessStuck(rig, () -> rig.database().count("select count(*) from onceward.unfinished"));
+            awaitUnlessStuck(rig, new LedgerAudit(rig)::unsettled);
         }
         progress.run();
         System.out.printf("%n%-62s %10s%n", "Fault", "Times");
         struck.forEach((fault, count) -> System.out.printf("%-62s %10d%n", fault.description(), count));
-        return new Audit(rig, history).guarantees();
+        return Stream.concat(new Audit(rig, history).guarantees().stream(), new LedgerAudit(rig).guarantees().stream())
+                .toList();
     }
 
     /** What is still left after a long standstill is for the audit to report. */

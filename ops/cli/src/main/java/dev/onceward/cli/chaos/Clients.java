@@ -26,6 +26,7 @@ final class Clients implements AutoCloseable {
 
     private static final int CLIENTS = 200;
     private static final int CALLERS = 4;
+    private static final int ORDERS_PER_JOURNEY = 50;
     private static final Duration RETRY_PAUSE = Duration.ofMillis(300);
 
     private final History history;
@@ -91,6 +92,14 @@ final class Clients implements AutoCloseable {
         }
 
         void place() {
+            if (number % ORDERS_PER_JOURNEY == 0) {
+                new Journey(
+                                number,
+                                history,
+                                (path, body) ->
+                                        answered(() -> as(number).waiting(2).postAsync(path, key, body)))
+                        .make();
+            }
             int habit = random.nextInt(100);
             if (habit < 10) {
                 // It never comes back, so nothing but the record can finish its command.

@@ -6,6 +6,7 @@ import dev.onceward.embedded.JavaProcess;
 import dev.onceward.embedded.Patience;
 import dev.onceward.embedded.Server;
 import dev.onceward.embedded.Service;
+import dev.onceward.embedded.insurer.Mischief;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,7 +37,9 @@ enum Fault {
     REBALANCE("Force a rebalance"),
     REWIND_OFFSETS("Reset the offsets to the start"),
     SKIP_OFFSETS("Reset the offsets to the end"),
-    DELETE_TOPIC("Delete the topic");
+    DELETE_TOPIC("Delete the topic"),
+    STOP_INSURER("Take the insurer down"),
+    HANG_INSURER("Make the insurer hang");
 
     private final String description;
 
@@ -85,6 +88,9 @@ enum Fault {
             case REWIND_OFFSETS -> resetOffsets(rig, OffsetSpec.earliest());
             case SKIP_OFFSETS -> resetOffsets(rig, OffsetSpec.latest());
             case DELETE_TOPIC -> rig.onTopic(CommandTopic::delete);
+            case STOP_INSURER -> around(rig.insurer::goDown, pause, rig.insurer::comeBack);
+            case HANG_INSURER ->
+                around(() -> rig.insurer.usually(() -> Mischief.HANG, Duration.ZERO), pause, rig::letInsurerBeItself);
         }
         rig.services().forEach(service -> rig.servicesSurvive.check(service.isAlive(), () -> "after: " + description));
     }

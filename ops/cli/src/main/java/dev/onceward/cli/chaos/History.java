@@ -14,7 +14,7 @@ final class History {
     final Guarantee oneAnswer = new Guarantee("A key never gave two different commands or results");
     final Guarantee otherBodyRefused = new Guarantee("A key with another body was always refused");
     final Guarantee callersApart = new Guarantee("No caller saw another's command");
-    final Guarantee onlyPromisedAnswers = new Guarantee("Every answer was a result, a 202 or a 503");
+    final Guarantee onlyPromisedAnswers = new Guarantee("Every answer was an outcome, a 202 or a 503");
 
     private final AtomicReferenceArray<UUID> ids;
     private final AtomicLongArray results;

@@ -12,8 +12,11 @@ import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Postgres;
 import dev.onceward.embedded.Service;
 import dev.onceward.embedded.Stack;
+import dev.onceward.embedded.insurer.InsurerSimulator;
+import dev.onceward.embedded.insurer.Mischief;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
@@ -31,8 +34,13 @@ final class Rig implements AutoCloseable {
     final List<FaultProxy> apiProxies;
     final List<Service> processors;
     final LocalIssuer issuer;
+    final InsurerSimulator insurer = new InsurerSimulator();
 
-    Rig(Stack stack, int brokerCount) {
+    private final Random whims;
+
+    Rig(Stack stack, int brokerCount, long seed) {
+        whims = new Random(seed);
+        letInsurerBeItself();
         KafkaCluster kafka = stack.startKafka(brokerCount);
         brokers = kafka.brokers();
         postgres = stack.startPostgres();
@@ -40,7 +48,8 @@ final class Rig implements AutoCloseable {
         databaseProxy = new FaultProxy(postgres.address().socket());
         Launch launch = Launch.on(postgres.address(), kafka.bootstrapServers())
                 .through(databaseProxy)
-                .withJvm("-Xmx256m");
+                .withJvm("-Xmx256m")
+                .with(InsurerSimulator.SETTING, insurer.address());
         apis = List.of(stack.startApi(launch), stack.startApi(launch));
         processors = List.of(stack.startProcessor(launch), stack.startProcessor(launch));
         apiProxies = apis.stream()
@@ -49,6 +58,17 @@ final class Rig implements AutoCloseable {
         kafka.awaitReady();
         topic = CommandTopic.usual(kafka.bootstrapServers());
         services().forEach(Service::awaitReady);
+    }
+
+    /** One request in twenty goes wrong in some way. Hanging is rarer, as it keeps a worker for seconds. */
+    void letInsurerBeItself() {
+        Mischief[] all = Mischief.values();
+        insurer.usually(
+                () -> {
+                    Mischief mischief = whims.nextInt(20) == 0 ? all[whims.nextInt(all.length)] : Mischief.NONE;
+                    return mischief == Mischief.HANG && whims.nextBoolean() ? Mischief.DROP_REQUEST : mischief;
+                },
+                Duration.ofMillis(5));
     }
 
     DatabaseAddress database() {
@@ -91,5 +111,6 @@ final class Rig implements AutoCloseable {
     public void close() {
         apiProxies.forEach(FaultProxy::close);
         topic.close();
+        insurer.close();
     }
 }

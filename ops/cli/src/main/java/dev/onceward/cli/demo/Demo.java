@@ -6,6 +6,7 @@ import dev.onceward.embedded.KafkaCluster;
 import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Service;
 import dev.onceward.embedded.Stack;
+import dev.onceward.embedded.insurer.InsurerSimulator;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 
@@ -17,9 +18,11 @@ public final class Demo implements Callable<Integer> {
     public Integer call() {
         var narrator = new Narrator();
         narrator.scene("Onceward, on real PostgreSQL and Kafka. Each \"ok\" is checked against the database.");
-        try (Stack stack = Stack.temporary(JavaProcess.QUICK_START)) {
+        try (Stack stack = Stack.temporary(JavaProcess.QUICK_START);
+                var insurer = new InsurerSimulator()) {
             KafkaCluster kafka = stack.startKafka(1);
-            Launch launch = Launch.on(stack.startPostgres().address(), kafka.bootstrapServers());
+            Launch launch = Launch.on(stack.startPostgres().address(), kafka.bootstrapServers())
+                    .with(InsurerSimulator.SETTING, insurer.address());
             Service api = stack.startApi(launch);
             Service processor = stack.startProcessor(launch);
             narrator.step("starting Kafka, the API and a processor", () -> {
@@ -33,6 +36,7 @@ public final class Demo implements Callable<Integer> {
             orders.raceOnOneKey();
             orders.killUnderLoad();
             orders.replayTopic(kafka.bootstrapServers());
+            new PolicyScene(narrator, client, launch.database(), insurer).loseTheReply();
         }
         narrator.scene(narrator.allHeld() ? "The promise held." : "The promise did NOT hold.");
         return narrator.allHeld() ? 0 : 1;

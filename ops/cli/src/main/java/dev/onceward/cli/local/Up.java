@@ -7,6 +7,7 @@ import dev.onceward.embedded.Patience;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;
 import dev.onceward.embedded.Stack;
+import dev.onceward.embedded.insurer.InsurerSimulator;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -37,10 +38,12 @@ public final class Up implements Callable<Integer> {
         Assert.state(
                 serversOnly || Ports.isFree(port),
                 "Port " + port + " is taken, or not open to this user. Free it, or choose another with --port.");
-        try (Stack stack = Stack.keptIn(data.path, JavaProcess.QUICK_START)) {
+        try (Stack stack = Stack.keptIn(data.path, JavaProcess.QUICK_START);
+                var insurer = new InsurerSimulator()) {
             System.out.println("Starting PostgreSQL and Kafka in " + stack.folder());
             KafkaCluster kafka = stack.startKafka(1);
-            Launch launch = Launch.on(stack.startPostgres().address(), kafka.bootstrapServers());
+            Launch launch = Launch.on(stack.startPostgres().address(), kafka.bootstrapServers())
+                    .with(InsurerSimulator.SETTING, insurer.address());
             data.announce(launch);
             List<JavaProcess> watched = new ArrayList<>(kafka.brokers());
             if (serversOnly) {
@@ -72,6 +75,9 @@ public final class Up implements Callable<Integer> {
         System.out.printf("%nOnceward is ready. Ctrl-C stops it.%n%n  API         %s%n", api.address());
         System.out.printf("  Metrics     %s/actuator/prometheus (API)%n", api.managementAddress());
         System.out.printf("              %s/actuator/prometheus (processor)%n", processor.managementAddress());
+        System.out.printf(
+                "  Insurer     %s/simulator/ledger (simulated)%n",
+                launch.settings().get(InsurerSimulator.SETTING));
         describeServers(stack, launch);
         System.out.printf(
                 """

@@ -1,16 +1,15 @@
 package dev.onceward.cli.operating;
 
 import dev.onceward.schema.Interventions;
-import dev.onceward.schema.State;
 import java.util.UUID;
 import picocli.CommandLine;
 
 /** Gives parked commands up. */
 @CommandLine.Command(name = "reject", description = "Ends parked commands as rejected.")
-public final class Reject extends Decision {
+public final class Reject extends Intervening {
 
     Reject() {
-        super(State.PARKED);
+        super("parked");
     }
 
     @Override

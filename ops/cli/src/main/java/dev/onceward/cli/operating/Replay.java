@@ -14,12 +14,12 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 /** Sorts messages by what their record says, and makes the unfinished commands due. */
 final class Replay {
 
-    // A parked command stays parked: only an operator releases one. A call's lease is not cut short.
+    // What waits for an operator goes on waiting, and no lease is cut short.
     private static final String LOOK = """
             with hurried as (
               update onceward.unfinished set run_at = least(run_at, now()), publish_at = now(), in_flight = false
               where id = any(array(select id from onceward.unfinished
-                                   where id = any(?) and state = 'pending'
+                                   where id = any(?) and run_at is not null and lease is null
                                    for update skip locked))
             )
             select id, true as final from onceward.outcomes where id = any(?)

@@ -1,16 +1,15 @@
 package dev.onceward.cli.operating;
 
 import dev.onceward.schema.Interventions;
-import dev.onceward.schema.State;
 import java.util.UUID;
 import picocli.CommandLine;
 
 /** Releases parked commands. */
 @CommandLine.Command(name = "retry", description = "Gives parked commands a fresh set of attempts.")
-public final class Retry extends Decision {
+public final class Retry extends Intervening {
 
     Retry() {
-        super(State.PARKED);
+        super("parked");
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.onceward.cli.operating;
 import dev.onceward.schema.Ids;
 import dev.onceward.schema.Interventions;
 import dev.onceward.schema.Interventions.Signature;
-import dev.onceward.schema.State;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -12,7 +11,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** An operator's decision on some commands. It is stored with who made it, when and why. */
-abstract class Decision implements Callable<Integer> {
+abstract class Intervening implements Callable<Integer> {
 
     @Mixin
     Installation installation;
@@ -26,9 +25,9 @@ abstract class Decision implements Callable<Integer> {
     @Option(names = "--operator", paramLabel = "NAME", description = "Who decides (default: ${DEFAULT-VALUE}).")
     String operator = System.getProperty("user.name");
 
-    private final State required;
+    private final String required;
 
-    Decision(State required) {
+    Intervening(String required) {
         this.required = required;
     }
 
@@ -44,7 +43,7 @@ abstract class Decision implements Callable<Integer> {
                 boolean done = Ids.parse(id)
                         .filter(known -> apply(interventions, known, by))
                         .isPresent();
-                System.out.println(id + (done ? ": done" : ": unchanged; no such command is " + required.word()));
+                System.out.println(id + (done ? ": done" : ": unchanged; no such command is " + required));
                 exitCode |= done ? 0 : 1;
             }
         }

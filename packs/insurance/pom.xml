@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.onceward</groupId>
+    <artifactId>onceward</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>pack-insurance</artifactId>
+  <description>Customers, quotes, policies and payments: the worked example of external calls.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.onceward</groupId>
+      <artifactId>shared-schema</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+    </dependency>
+  </dependencies>
+</project>

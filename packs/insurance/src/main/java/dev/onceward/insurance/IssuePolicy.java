@@ -1,0 +1,13 @@
+package dev.onceward.insurance;
+
+import dev.onceward.handler.CommandType;
+import jakarta.validation.constraints.NotNull;
+import java.util.UUID;
+
+/** Turns a quote into a policy, once whatever the key. */
+public record IssuePolicy(@NotNull UUID quoteId) {
+    public static final CommandType<IssuePolicy, Result> TYPE =
+            CommandType.of("issue-policy", "/policies", IssuePolicy.class, Result.class);
+
+    public record Result(UUID policyId, String policyNumber) {}
+}
