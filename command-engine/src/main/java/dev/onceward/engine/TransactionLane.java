@@ -8,7 +8,7 @@ import java.util.List;
 /** Runs a {@link Handler} or a {@link BatchHandler}, and keeps one bad command from harming those beside it. */
 final class TransactionLane<P, R> implements Lane {
     private static final int BATCH_SIZE = 1_000;
-    // More would only make the batches smaller. The second works while the first waits for its commit, or hangs.
+    // The second joins in when a full batch waits, or the first is slow.
     private static final int BATCH_WORKERS = 2;
 
     private final Policy policy;

@@ -38,8 +38,8 @@ public final class KafkaClients implements AutoCloseable {
     private static final Map<String, Object> PRODUCER = Map.of(
             ProducerConfig.ACKS_CONFIG, "all",
             ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, false,
-            // Whatever gathers during one request goes into the next.
-            ProducerConfig.LINGER_MS_CONFIG, 0,
+            // The publisher flushes after each batch. This is waited for only while a flush is stuck on one broker.
+            ProducerConfig.LINGER_MS_CONFIG, 10,
             ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1,
             ProducerConfig.BATCH_SIZE_CONFIG, 64 * 1024,
             ProducerConfig.BUFFER_MEMORY_CONFIG, 8 * 1024 * 1024,

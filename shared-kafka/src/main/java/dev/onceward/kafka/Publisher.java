@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.onceward.schema.CommandMessage;
 import dev.onceward.schema.Submission;
+import dev.onceward.schema.background.Batcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,10 +20,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Publishes commands' messages, at least once or not at all: the relay makes up for those that are lost. */
-public final class Publisher {
+public final class Publisher implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Publisher.class);
 
     private final KafkaClients clients;
+    // A flush makes one request of a whole batch, and sends it at once. It blocks, so it has a thread of its own.
+    private final Batcher<Producer<byte[], byte[]>> flushes = new Batcher<>(
+            "flush",
+            1,
+            Batcher.Limit.of(1),
+            Batcher.Limit.of(1),
+            producer -> 0,
+            producers -> producers.get(0).flush());
     private volatile boolean topicInDoubt = true;
     private final AtomicBoolean failing = new AtomicBoolean();
 
@@ -50,6 +59,7 @@ public final class Publisher {
                     break;
                 }
             }
+            flushes.offer(List.of(producer));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (ExecutionException | KafkaException e) {
@@ -59,6 +69,11 @@ public final class Publisher {
             acknowledgements.add(failedFuture(new TimeoutException("Not sent, as Kafka does not answer")));
         }
         return acknowledgements;
+    }
+
+    @Override
+    public void close() {
+        flushes.close();
     }
 
     private CompletableFuture<Boolean> send(Producer<byte[], byte[]> producer, CommandMessage message) {

@@ -27,7 +27,7 @@ public final class Submissions {
             ), recorded as (
               insert into onceward.commands (id, tenant, subject, type, key, fingerprint_version, fingerprint, request, traceparent)
               select * from submitted order by key collate "C", tenant collate "C", subject collate "C", type collate "C", id
-              on conflict do nothing
+              on conflict (key, tenant, subject, type) do nothing
               returning id, tenant, subject, type, length(request) as request_bytes
             ), queued as (
               insert into onceward.unfinished (id, tenant, subject, type, request_bytes, state, run_at, in_flight, publish_at)

@@ -2,8 +2,6 @@ package dev.onceward.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.onceward.schema.Submission;
 import dev.onceward.schema.json.BodyError;
@@ -46,14 +44,16 @@ public final class RequestBody implements ReadListener {
         }
         try {
             ServletInputStream in = request.getInputStream();
-            // Most bodies come in one packet with their headers. A listener would cost them a second dispatch.
-            if (length > 0 && in.available() >= length) {
-                return exchange.hold((int) length)
-                        ? completedFuture(in.readNBytes((int) length))
-                        : failedFuture(Refusal.busy());
-            }
             var reader = new RequestBody(exchange, in);
-            in.setReadListener(reader);
+            // Most bodies come in one packet with their headers. A listener would cost them a second dispatch.
+            if (length > 0 && length <= CHUNK_BYTES && in.available() > 0) {
+                reader.readChunk(new byte[(int) length]);
+            }
+            if (in.isFinished()) {
+                reader.onAllDataRead();
+            } else if (!reader.body.isDone()) {
+                in.setReadListener(reader);
+            }
             return reader.body;
         } catch (IOException e) {
             throw cutShort();
@@ -64,14 +64,18 @@ public final class RequestBody implements ReadListener {
     public void onDataAvailable() throws IOException {
         byte[] chunk = new byte[CHUNK_BYTES];
         while (!body.isDone() && !in.isFinished() && in.isReady()) {
-            int length = Math.max(in.read(chunk), 0);
-            if (received.size() + length > Submission.MAX_REQUEST_BYTES) {
-                body.completeExceptionally(Refusal.bodyTooLarge());
-            } else if (!exchange.hold(2 * length)) { // A growing buffer may be twice its content.
-                body.completeExceptionally(Refusal.busy());
-            } else {
-                received.write(chunk, 0, length);
-            }
+            readChunk(chunk);
+        }
+    }
+
+    private void readChunk(byte[] chunk) throws IOException {
+        int length = Math.max(in.read(chunk), 0);
+        if (received.size() + length > Submission.MAX_REQUEST_BYTES) {
+            body.completeExceptionally(Refusal.bodyTooLarge());
+        } else if (!exchange.hold(2 * length)) { // A growing buffer may be twice its content.
+            body.completeExceptionally(Refusal.busy());
+        } else {
+            received.write(chunk, 0, length);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.onceward.api.intake;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.onceward.api.http.Refusal;
 import dev.onceward.api.records.CommandRecord;
@@ -55,12 +55,12 @@ public final class Intake implements AutoCloseable {
         if (backlog.isFull(submission.key().caller().tenant())) {
             return existingOr(submission.key(), Refusal.backlogFull());
         }
+        long deadline = System.nanoTime() + Questions.TIME_LIMIT.toNanos();
         return recording
                 .ask(submission)
                 .thenCompose(made -> made.isPresent()
                         ? completedFuture(new Admission(made.get(), true))
-                        : existingOrAgain(submission))
-                .orTimeout(Questions.TIME_LIMIT.toMillis(), MILLISECONDS);
+                        : existingOrAgain(submission).orTimeout(deadline - System.nanoTime(), NANOSECONDS));
     }
 
     /** For a request that may make no record. If it is a retry, its record answers it all the same. */

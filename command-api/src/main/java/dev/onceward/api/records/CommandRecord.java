@@ -4,7 +4,10 @@ import dev.onceward.schema.CommandMessage;
 import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.State;
 import dev.onceward.schema.Submission;
+import dev.onceward.schema.database.Rows;
 import dev.onceward.schema.json.Fingerprint;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +30,24 @@ public record CommandRecord(
 
     public static CommandRecord justMade(CommandMessage message) {
         Submission made = message.submission();
+        return pending(made.id(), made.key(), made.fingerprint(), message.createdAt());
+    }
+
+    static CommandRecord pending(UUID id, ScopedKey key, Fingerprint fingerprint, Instant createdAt) {
+        return new CommandRecord(id, key, fingerprint, createdAt, State.PENDING, 0, null, null);
+    }
+
+    /** This command, with the state that a row shows. */
+    CommandRecord asIn(ResultSet row) throws SQLException {
         return new CommandRecord(
-                made.id(), made.key(), made.fingerprint(), message.createdAt(), State.PENDING, 0, null, null);
+                id,
+                key,
+                fingerprint,
+                createdAt,
+                State.of(row.getString("state")),
+                row.getInt("attempts"),
+                Rows.instantOrNull(row, "completed_at"),
+                row.getBytes("body"));
     }
 
     CommandRecord withBody(byte @Nullable [] body) {

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -62,8 +63,7 @@ public final class Waiters implements SmartLifecycle {
 
     public Waiters(Records records, DataSource dataSource, MeterRegistry meters) {
         this.records = records;
-        listener = new WakeUpListener(
-                dataSource, ended -> look(ended.filter(waiting::containsKey).toList()));
+        listener = new WakeUpListener(dataSource, this::look);
         waited =
                 Timer.builder("idempotency.wait").publishPercentiles(0.95, 0.99).register(meters);
     }
@@ -131,16 +131,22 @@ public final class Waiters implements SmartLifecycle {
                 }
             }
         });
-        look(due);
+        look(due.stream());
+        beingSwept.removeIf(id -> !waiting.containsKey(id));
     }
 
-    private void look(List<UUID> ids) {
-        if (ids.isEmpty()) {
+    private void look(Stream<UUID> ids) {
+        List<CommandRecord> known = ids.map(waiting::get)
+                .filter(Objects::nonNull)
+                .map(waiters -> waiters.get(0).latest)
+                .toList();
+        if (known.isEmpty()) {
             return;
         }
         Iterator<CompletableFuture<Optional<CommandRecord>>> answers =
-                records.findAll(ids).iterator();
-        for (UUID id : ids) {
+                records.refresh(known).iterator();
+        for (CommandRecord before : known) {
+            UUID id = before.id();
             answers.next()
                     .whenComplete((found, failure) -> beingSwept.remove(id))
                     .thenAccept(found -> found.ifPresent(

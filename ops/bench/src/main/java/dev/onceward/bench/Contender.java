@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.onceward.embedded.DatabaseAddress;
 import dev.onceward.embedded.Patience;
 import dev.onceward.embedded.Server;
+import dev.onceward.embedded.Service;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
@@ -15,16 +16,16 @@ import java.util.stream.Collectors;
 /** A system under test, and a count of what it has answered. */
 final class Contender {
     private final String name;
-    private final int port;
+    private final Service front;
     private final String token;
     private final DatabaseAddress database;
     private final Map<String, Server> processes;
     private long created;
     private long otherAnswers;
 
-    Contender(String name, int port, String token, DatabaseAddress database, Map<String, Server> processes) {
+    Contender(String name, Service front, String token, DatabaseAddress database, Map<String, Server> processes) {
         this.name = name;
-        this.port = port;
+        this.front = front;
         this.token = token;
         this.database = database;
         this.processes = processes;
@@ -34,11 +35,16 @@ final class Contender {
         return name;
     }
 
-    Turn run(int clients, Duration time) {
+    Service front() {
+        return front;
+    }
+
+    Turn run(Work work, int clients, Duration time) {
         Map<String, Map<Long, Long>> before = new HashMap<>();
         processes.forEach((process, server) -> before.put(process, cpuNanos(server)));
-        Load.Result result = Patience.unchecked(() -> new Load(port, token).run(clients, time));
-        created += result.created();
+        Load.Result result =
+                Patience.unchecked(() -> new Load(front.port(), token, work).run(clients, time, Long.MAX_VALUE));
+        created += result.taken();
         otherAnswers += result.otherAnswers();
         Map<String, Double> cpuMicros = new TreeMap<>();
         processes.forEach((process, server) -> {
@@ -46,9 +52,9 @@ final class Contender {
             long nanos = cpuNanos(server).entrySet().stream()
                     .mapToLong(now -> now.getValue() - earlier.getOrDefault(now.getKey(), 0L))
                     .sum();
-            cpuMicros.put(process, nanos / 1e3 / result.created());
+            cpuMicros.put(process, nanos / 1e3 / result.taken());
         });
-        return new Turn(result.created() / result.seconds(), result.millisAt(0.5), result.millisAt(0.99), cpuMicros);
+        return new Turn(result.taken() / result.seconds(), result.millisAt(0.5), result.millisAt(0.99), cpuMicros);
     }
 
     /** Prints how the rows compare with the answers, and returns whether they agree. */
@@ -63,7 +69,7 @@ final class Contender {
                 otherAnswers,
                 orders,
                 items);
-        return otherAnswers == 0 && orders == created && items == Load.ITEMS * created;
+        return otherAnswers == 0 && orders == created && items == Work.ITEMS * created;
     }
 
     private static Map<Long, Long> cpuNanos(Server server) {

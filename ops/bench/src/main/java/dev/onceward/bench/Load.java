@@ -23,15 +23,11 @@ import org.springframework.util.Assert;
  * under test, so they are one thread on raw sockets: an HTTP library would cost as much as the API does.
  */
 final class Load {
-    static final int ITEMS = 2;
-
     private static final Duration MAX_SILENCE = Duration.ofSeconds(40);
-    private static final String BODY =
-            "{\"customerId\":\"c-42\",\"items\":[{\"sku\":\"A1\",\"quantity\":2},{\"sku\":\"B7\",\"quantity\":1}]}";
     private static final String LENGTH_HEADER = "\r\nContent-Length: ";
 
-    /** @param latencies of all answers, in nanoseconds, sorted */
-    record Result(long created, long otherAnswers, double seconds, long[] latencies) {
+    /** Taken means answered 201, or 202 if the work does not wait. The latencies are in nanoseconds, sorted. */
+    record Result(long taken, long otherAnswers, double seconds, long[] latencies) {
         double millisAt(double quantile) {
             return latencies[(int) (quantile * (latencies.length - 1))] / 1e6;
         }
@@ -39,22 +35,32 @@ final class Load {
 
     private final int port;
     private final byte[] head;
-    private final byte[] tail = ("\r\n\r\n" + BODY).getBytes(US_ASCII);
+    private final byte[] tail;
+    private final byte[] hundredthTail;
+    private final String takenStatus;
     private final ByteBuffer request = ByteBuffer.allocateDirect(4_096);
     private final LongStream.Builder latencies = LongStream.builder();
-    private long created;
+    private long sent;
+    private long taken;
     private long otherAnswers;
 
-    Load(int port, String token) {
+    Load(int port, String token, Work work) {
         this.port = port;
-        head = ("POST /orders HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " + token
-                        + "\r\nContent-Type: application/json\r\nPrefer: wait=25" + LENGTH_HEADER + BODY.length()
-                        + "\r\nIdempotency-Key: ")
+        head = ("POST " + work.path() + " HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " + token
+                        + "\r\nContent-Type: application/json\r\nIdempotency-Key: ")
+                .getBytes(US_ASCII);
+        tail = afterKey(work.body(), work.waits());
+        hundredthTail = work.spoiled() == null ? tail : afterKey(work.spoiled(), false);
+        takenStatus = work.waits() ? "HTTP/1.1 201" : "HTTP/1.1 202";
+    }
+
+    private static byte[] afterKey(String body, boolean waits) {
+        return ((waits ? "\r\nPrefer: wait=25" : "") + LENGTH_HEADER + body.length() + "\r\n\r\n" + body)
                 .getBytes(US_ASCII);
     }
 
-    /** Starts no order after the time is up, and counts until the last one is answered. */
-    Result run(int clients, Duration time) throws IOException {
+    /** Starts no request after the time or the count is up, and counts until the last one is answered. */
+    Result run(int clients, Duration time, long maxRequests) throws IOException {
         try (Selector selector = Selector.open()) {
             List<Client> all = new ArrayList<>();
             for (int i = 0; i < clients; i++) {
@@ -71,7 +77,7 @@ final class Load {
                     if (!client.receive()) {
                         continue;
                     }
-                    if (System.nanoTime() - start < time.toNanos()) {
+                    if (System.nanoTime() - start < time.toNanos() && sent < maxRequests) {
                         client.send();
                     } else {
                         client.channel.close();
@@ -81,7 +87,7 @@ final class Load {
             }
             double seconds = (System.nanoTime() - start) / 1e9;
             return new Result(
-                    created, otherAnswers, seconds, latencies.build().sorted().toArray());
+                    taken, otherAnswers, seconds, latencies.build().sorted().toArray());
         }
     }
 
@@ -102,7 +108,7 @@ final class Load {
             request.clear()
                     .put(head)
                     .put(key.toString().getBytes(US_ASCII))
-                    .put(tail)
+                    .put(++sent % 100 == 0 ? hundredthTail : tail)
                     .flip();
             sentAt = System.nanoTime();
             while (request.hasRemaining()) {
@@ -123,8 +129,8 @@ final class Load {
                 return false;
             }
             latencies.add(System.nanoTime() - sentAt);
-            if (text.startsWith("HTTP/1.1 201")) {
-                created++;
+            if (text.startsWith(takenStatus)) {
+                taken++;
             } else {
                 otherAnswers++;
             }

@@ -3,7 +3,6 @@ package dev.onceward.bench;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /** The medians of the turns, their spread, and the ratio to the baseline, which is the last contender. */
@@ -17,23 +16,24 @@ record Report(int clients, Map<Contender, List<Turn>> turns) {
         System.out.println(
                 "| System | Orders a second | Lowest to highest | Ratio | p50 ms | p99 ms | CPU microseconds an order |");
         System.out.println("|---|---|---|---|---|---|---|");
-        double baseline = median(List.copyOf(turns.values()).get(turns.size() - 1), Turn::rate);
+        double baseline = Turn.median(List.copyOf(turns.values()).get(turns.size() - 1), Turn::rate);
         turns.forEach((contender, own) -> {
             var rates = own.stream().mapToDouble(Turn::rate).summaryStatistics();
             String cpu = own.get(0).cpuMicros().keySet().stream()
                     .map(process -> process + " "
-                            + Math.round(median(own, turn -> turn.cpuMicros().getOrDefault(process, 0.0))))
+                            + Math.round(
+                                    Turn.median(own, turn -> turn.cpuMicros().getOrDefault(process, 0.0))))
                     .collect(Collectors.joining(", "));
             System.out.printf(
                     Locale.ROOT,
                     "| %s | %,.0f | %,.0f to %,.0f | %.2f | %.1f | %.1f | %s |%n",
                     contender.name(),
-                    median(own, Turn::rate),
+                    Turn.median(own, Turn::rate),
                     rates.getMin(),
                     rates.getMax(),
-                    median(own, Turn::rate) / baseline,
-                    median(own, Turn::p50Millis),
-                    median(own, Turn::p99Millis),
+                    Turn.median(own, Turn::rate) / baseline,
+                    Turn.median(own, Turn::p50Millis),
+                    Turn.median(own, Turn::p99Millis),
                     cpu);
         });
         System.out.println();
@@ -41,9 +41,5 @@ record Report(int clients, Map<Contender, List<Turn>> turns) {
                 .filter(contender -> !contender.audit())
                 .toList()
                 .isEmpty();
-    }
-
-    private static double median(List<Turn> turns, ToDoubleFunction<Turn> figure) {
-        return turns.stream().mapToDouble(figure).sorted().toArray()[turns.size() / 2];
     }
 }

@@ -1,5 +1,7 @@
 package dev.onceward.schema.background;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.onceward.schema.database.Failures;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -23,6 +25,9 @@ public final class Batcher<T> implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Batcher.class);
     private static final Duration DRAIN_TIME = Duration.ofSeconds(3);
 
+    // Two workers at once make batches half as large, so a second one leaves a part batch to the first for this long.
+    private static final long HELP_AFTER_NANOS = MILLISECONDS.toNanos(20);
+
     /** A limit on a number of items, and on their size. */
     public record Limit(int count, long bytes) {
         public static Limit of(int count) {
@@ -40,6 +45,8 @@ public final class Batcher<T> implements AutoCloseable {
     private final Condition changed = lock.newCondition();
     private final Deque<T> queue = new ArrayDeque<>();
     private long queuedBytes;
+    private int busy;
+    private long lastTake;
     private boolean closed;
 
     public Batcher(
@@ -95,21 +102,43 @@ public final class Batcher<T> implements AutoCloseable {
     }
 
     private void workUntilClosed() {
-        for (List<T> batch = take(); !batch.isEmpty() && !Thread.interrupted(); batch = take()) {
-            try {
-                work.accept(batch);
-            } catch (RuntimeException | Error e) {
-                log.error("A batch of {} was dropped: {}", batch.size(), Failures.forLog(e));
+        try {
+            for (List<T> batch = take(false); !batch.isEmpty(); batch = take(true)) {
+                workOn(batch);
+            }
+        } catch (InterruptedException expected) {
+            // The time to drain is up.
+        }
+    }
+
+    private void workOn(List<T> batch) {
+        try {
+            work.accept(batch);
+        } catch (RuntimeException | Error e) {
+            log.error("A batch of {} was dropped: {}", batch.size(), Failures.forLog(e));
+        }
+    }
+
+    private void awaitTurn() throws InterruptedException {
+        while (!closed) {
+            long untilHelp = lastTake + HELP_AFTER_NANOS - System.nanoTime();
+            if (queue.isEmpty()) {
+                changed.await();
+            } else if (busy > 0 && queue.size() < batchLimit.count() && untilHelp > 0) {
+                changed.awaitNanos(untilHelp);
+            } else {
+                return;
             }
         }
     }
 
-    private List<T> take() {
-        lock.lock();
+    private List<T> take(boolean wasBusy) throws InterruptedException {
+        lock.lockInterruptibly();
         try {
-            while (queue.isEmpty() && !closed) {
-                changed.awaitUninterruptibly();
-            }
+            busy -= wasBusy ? 1 : 0;
+            awaitTurn();
+            busy++;
+            lastTake = System.nanoTime();
             List<T> batch = new ArrayList<>();
             long batchBytes = 0;
             while (!queue.isEmpty() && batch.size() < batchLimit.count() && batchBytes < batchLimit.bytes()) {

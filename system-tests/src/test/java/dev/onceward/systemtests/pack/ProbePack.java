@@ -3,6 +3,7 @@ package dev.onceward.systemtests.pack;
 import dev.onceward.handler.BatchHandler;
 import dev.onceward.handler.Command;
 import dev.onceward.handler.CommandType;
+import dev.onceward.handler.ExternalHandler;
 import dev.onceward.handler.Handler;
 import dev.onceward.handler.Migrations;
 import dev.onceward.handler.Outcome;
@@ -11,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
@@ -24,6 +27,27 @@ import org.springframework.util.Assert;
 @AutoConfiguration
 public class ProbePack {
     public static final String GATE = "select pg_advisory_xact_lock(1)";
+
+    static final String PASS_GATE = "select pg_advisory_xact_lock_shared(1)";
+
+    @Bean
+    static BeanPostProcessor sabotage(ObjectProvider<JdbcClient> jdbc) {
+        return new BeanPostProcessor() {
+            @Override
+            public Object postProcessAfterInitialization(Object bean, String name) {
+                return bean instanceof ExternalHandler<?, ?, ?> real ? new Sabotaged<>(real, jdbc.getObject()) : bean;
+            }
+        };
+    }
+
+    static void afterCommit(Runnable action) {
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCommit() {
+                action.run();
+            }
+        });
+    }
 
     @Bean
     Migrations probeMigrations() {
@@ -102,7 +126,7 @@ public class ProbePack {
         }
 
         private void passGate() {
-            run("select pg_advisory_xact_lock_shared(1)");
+            run(PASS_GATE);
         }
 
         private void swallowSqlError() {
@@ -125,15 +149,6 @@ public class ProbePack {
 
         private static void halt() {
             Runtime.getRuntime().halt(1);
-        }
-
-        private static void afterCommit(Runnable action) {
-            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-                @Override
-                public void afterCommit() {
-                    action.run();
-                }
-            });
         }
     }
 }
