@@ -71,6 +71,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- They spend most of their time waiting for other processes. -->
+          <forkCount>2</forkCount>
           <includes>
             <include>**/*Test.java</include>
           </includes>

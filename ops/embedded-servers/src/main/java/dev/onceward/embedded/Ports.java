@@ -1,10 +1,11 @@
 package dev.onceward.embedded;
 
 import java.io.IOException;
+import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Finds ports on loopback. */
@@ -14,16 +15,25 @@ public final class Ports {
     // Below the range of outgoing connections, one of which could take the port while its server restarts.
     private static final int LOWEST = 20_000;
     private static final int HIGHEST = 32_000;
-    private static final Set<Integer> HANDED_OUT = ConcurrentHashMap.newKeySet();
+    // The UDP port of the same number marks each as ours, also to other stacks, while its server is not yet listening.
+    private static final Queue<DatagramSocket> HANDED_OUT = new ConcurrentLinkedQueue<>();
 
     private Ports() {}
 
     public static int free() {
         return ThreadLocalRandom.current()
                 .ints(1_000, LOWEST, HIGHEST)
-                .filter(port -> HANDED_OUT.add(port) && isFree(port))
+                .filter(port -> reserve(port) && isFree(port))
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException("No port on " + LOOPBACK + " is free."));
+    }
+
+    private static boolean reserve(int port) {
+        try {
+            return HANDED_OUT.add(new DatagramSocket(address(port)));
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     public static boolean isFree(int port) {

@@ -31,8 +31,10 @@ class RedeliveryTest {
 
     @BeforeAll
     static void startTwoProcessors() {
-        Launch purging =
-                SITE.launch.with("onceward.retention.purge-interval", "50ms").with("onceward.retention.results", "1ms");
+        Launch purging = SITE.launch
+                .with("onceward.retention.purge-interval", "50ms")
+                .with("onceward.retention.results", "1ms")
+                .with("onceward.handlers.time-limit", "1m");
         List.of(SITE.processor(purging), SITE.processor(purging)).forEach(Service::awaitReady);
         eventually(() -> assertThat(SITE.topic.owners()).isEqualTo(2));
     }
