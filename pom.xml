@@ -22,6 +22,7 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>ops/embedded-servers</module>
     <module>shared-schema</module>
     <module>shared-kafka</module>
@@ -30,8 +31,11 @@
     <module>command-engine</module>
     <module>command-processor</module>
     <module>command-api</module>
+    <module>command-client</module>
+    <module>command-testkit</module>
     <module>ops/cli</module>
     <module>ops/bench</module>
+    <module>examples</module>
     <module>system-tests</module>
   </modules>
 
@@ -43,55 +47,17 @@
     <postgres-binaries.version>18.3.0</postgres-binaries.version>
     <!-- Off: stages of a future report their own failures; bodies are bytes, and their records are never compared. -->
     <errorprone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF -Xep:ArrayRecordComponent:OFF</errorprone>
-    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.onceward -XepOpt:NullAway:CustomContractAnnotations=org.springframework.lang.Contract -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin</nullaway>
+    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.onceward,com.example -XepOpt:NullAway:CustomContractAnnotations=org.springframework.lang.Contract -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin</nullaway>
   </properties>
 
   <dependencyManagement>
     <dependencies>
       <dependency>
         <groupId>dev.onceward</groupId>
-        <artifactId>shared-schema</artifactId>
+        <artifactId>onceward-bom</artifactId>
         <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.onceward</groupId>
-        <artifactId>shared-kafka</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.onceward</groupId>
-        <artifactId>command-api</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.onceward</groupId>
-        <artifactId>command-engine</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.onceward</groupId>
-        <artifactId>command-processor</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.onceward</groupId>
-        <artifactId>pack-orders</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.onceward</groupId>
-        <artifactId>pack-insurance</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.onceward</groupId>
-        <artifactId>embedded-servers</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.onceward</groupId>
-        <artifactId>cli</artifactId>
-        <version>${project.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>io.zonky.test</groupId>
@@ -217,6 +183,34 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

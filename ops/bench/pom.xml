@@ -13,6 +13,11 @@
 
   <properties>
     <start-class>dev.onceward.bench.Bench</start-class>
+    <!-- It is no library. -->
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
 
   <dependencies>

@@ -11,6 +11,14 @@
   <artifactId>cli</artifactId>
   <description>The commands behind ./onceward.</description>
 
+  <properties>
+    <!-- It is no library. -->
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.onceward</groupId>
@@ -23,6 +31,10 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.onceward</groupId>
+      <artifactId>command-client</artifactId>
     </dependency>
   </dependencies>
 

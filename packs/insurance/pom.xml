@@ -20,5 +20,10 @@
       <groupId>org.apache.httpcomponents.client5</groupId>
       <artifactId>httpclient5</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.onceward</groupId>
+      <artifactId>command-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -20,5 +20,10 @@
       <groupId>org.springframework</groupId>
       <artifactId>spring-web</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.onceward</groupId>
+      <artifactId>command-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -2,7 +2,7 @@ package dev.onceward.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.onceward.api.caller.CallerParameter;
+import dev.onceward.api.caller.CallerSupport;
 import dev.onceward.api.caller.Callers;
 import dev.onceward.api.caller.ClaimSettings;
 import dev.onceward.api.caller.IssuerSettings;
@@ -18,6 +18,8 @@ import dev.onceward.api.http.HeapBudget;
 import dev.onceward.api.inspection.Inspector;
 import dev.onceward.api.intake.Backlog;
 import dev.onceward.api.intake.Intake;
+import dev.onceward.api.openapi.OpenApiDocument;
+import dev.onceward.api.openapi.OpenApiPages;
 import dev.onceward.api.records.Records;
 import dev.onceward.api.waiting.Waiters;
 import dev.onceward.handler.CommandHandler;
@@ -27,11 +29,12 @@ import dev.onceward.schema.RetentionSettings;
 import dev.onceward.schema.Submissions;
 import dev.onceward.schema.database.Database;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.List;
+import java.io.IOException;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.AutowireCapableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.health.contributor.Health;
@@ -39,8 +42,8 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.Ordered;
-import org.springframework.web.method.support.HandlerMethodArgumentResolver;
-import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+import org.springframework.core.env.Environment;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
 /** Serves every command type of the application, and {@code /commands}. It leaves all other paths alone. */
 @AutoConfiguration
@@ -48,6 +51,7 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 @EnableConfigurationProperties({
     ApiSettings.Limits.class,
     ApiSettings.Origins.class,
+    ApiSettings.OpenApi.class,
     ClaimSettings.class,
     IssuerSettings.class
 })
@@ -69,13 +73,8 @@ public class ApiAutoConfiguration {
     }
 
     @Bean
-    WebMvcConfigurer oncewardCallerParameters(Callers callers) {
-        return new WebMvcConfigurer() {
-            @Override
-            public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
-                resolvers.add(new CallerParameter(callers));
-            }
-        };
+    CallerSupport oncewardCallerSupport(Callers callers) {
+        return new CallerSupport(callers);
     }
 
     @Bean
@@ -130,7 +129,23 @@ public class ApiAutoConfiguration {
                 status);
     }
 
-    // First of all filters: the application's security never sees our paths, so we need not open or change it.
+    @Bean
+    PathCheck oncewardPathCheck(Routes routes, ObjectProvider<RequestMappingHandlerMapping> mappings) {
+        return new PathCheck(routes, mappings);
+    }
+
+    @Bean
+    @ConditionalOnBooleanProperty("onceward.openapi.enabled")
+    FilterRegistrationBean<OpenApiPages> oncewardOpenApi(Routes routes, Environment environment) throws IOException {
+        var pages = new OpenApiPages(
+                OpenApiDocument.of(routes.types(), environment.getProperty("server.servlet.context-path", "")));
+        var registration = new FilterRegistrationBean<>(pages);
+        registration.setUrlPatterns(pages.paths());
+        registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
+        return registration;
+    }
+
+    // Before the application's filters: its security never sees our paths, so we need not open or change it.
     @Bean
     FilterRegistrationBean<Front> oncewardFront(
             Routes routes, Callers callers, ApiSettings.Origins origins, ApiSettings.Limits limits) {
@@ -140,7 +155,7 @@ public class ApiAutoConfiguration {
                 HeapBudget.bodyBytes());
         var front =
                 new FilterRegistrationBean<>(new Front(routes, callers, new Cors(origins.allowedOrigins()), capacity));
-        front.setOrder(Ordered.HIGHEST_PRECEDENCE);
+        front.setOrder(Ordered.HIGHEST_PRECEDENCE + 1);
         return front;
     }
 }

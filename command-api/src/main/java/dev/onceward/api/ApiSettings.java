@@ -36,6 +36,14 @@ final class ApiSettings {
     }
 
     /**
+     * The API's description.
+     *
+     * @param enabled Whether anyone may read /commands/openapi.json and /commands/docs, with no token.
+     */
+    @ConfigurationProperties(prefix = "onceward.openapi", ignoreUnknownFields = false)
+    record OpenApi(@DefaultValue("false") boolean enabled) {}
+
+    /**
      * Which browser apps may call the API.
      *
      * @param allowedOrigins Their origins, such as https://shop.example.com.

@@ -1,5 +1,7 @@
 package dev.onceward.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.onceward.handler.CommandHandler;
 import dev.onceward.handler.ExternalHandler;
 import dev.onceward.schema.database.Database;
@@ -57,6 +59,17 @@ public final class Engine implements AutoCloseable {
                     }
                 });
         return jobs.stream().map(Job::done).toList();
+    }
+
+    /** Runs the deliveries on the caller's thread, external calls included, and returns when nothing is left to do. */
+    public void runHere(List<Delivery> deliveries) {
+        deliveries.stream()
+                .map(delivery -> new Job(delivery, new CompletableFuture<>()))
+                .collect(Collectors.groupingBy(job -> job.delivery().type()))
+                .forEach((type, jobs) -> {
+                    requireNonNull(lanes.get(type), type).runHere(jobs);
+                    jobs.forEach(job -> job.done().join());
+                });
     }
 
     /** False once so many handlers have ignored their interrupt that only a restart frees their threads. */

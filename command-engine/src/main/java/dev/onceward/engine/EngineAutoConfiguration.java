@@ -5,6 +5,7 @@ import dev.onceward.schema.database.Database;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -13,6 +14,7 @@ import org.springframework.transaction.PlatformTransactionManager;
 
 /** Runs every handler bean of the application. */
 @AutoConfiguration
+@ConditionalOnBooleanProperty(name = "onceward.processor.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(HandlerSettings.class)
 public class EngineAutoConfiguration {
 

@@ -56,6 +56,14 @@ final class ExternalLane<P, A, R> implements Lane {
     }
 
     @Override
+    public void runHere(List<Job> jobs) {
+        for (Job job : jobs) {
+            open.incrementAndGet();
+            work(job);
+        }
+    }
+
+    @Override
     public void stopStarting() {
         closing = true;
     }

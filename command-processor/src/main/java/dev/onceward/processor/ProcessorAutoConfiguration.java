@@ -11,12 +11,14 @@ import dev.onceward.schema.RetentionSettings;
 import dev.onceward.schema.database.Database;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
 
 /** Feeds the engine from Kafka, and runs the relay and the purge beside it. */
 @AutoConfiguration
+@ConditionalOnBooleanProperty(name = "onceward.processor.enabled", matchIfMissing = true)
 public class ProcessorAutoConfiguration {
 
     @Bean

@@ -23,6 +23,7 @@ class ArchitectureTest {
     @CsvSource({
         "handler, ''",
         "embedded, ''",
+        "client, ''",
         "schema, handler",
         "orders, handler",
         "insurance, handler",

@@ -6,7 +6,6 @@ import dev.onceward.api.http.Refusal;
 import dev.onceward.handler.CommandType;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,12 +19,17 @@ public final class Routes {
     private static final String CANCEL = "/cancel";
 
     private final Map<String, Endpoint> submitting = new HashMap<>();
+    private final List<CommandType<?, ?>> types;
     private final StatusEndpoints status;
 
     public Routes(List<CommandType<?, ?>> types, Function<CommandType<?, ?>, Endpoint> submit, StatusEndpoints status) {
         this.status = status;
+        this.types = types.stream().distinct().toList();
+        Assert.state(
+                !types.isEmpty(),
+                "There is no command to serve. Make a handler a bean, or, where the handlers run elsewhere, a CommandType.");
         Set<String> names = new HashSet<>();
-        for (CommandType<?, ?> type : new LinkedHashSet<>(types)) {
+        for (CommandType<?, ?> type : this.types) {
             Assert.state(
                     names.add(type.name()),
                     "Two different command types are named " + type.name() + ". Rename one, or share one constant.");
@@ -33,6 +37,14 @@ public final class Routes {
                     submitting.put(type.path(), submit.apply(type)) == null,
                     "Two command types have the path " + type.path() + ". Give " + type.name() + " another.");
         }
+    }
+
+    public List<CommandType<?, ?>> types() {
+        return types;
+    }
+
+    public boolean takes(String method, String path) {
+        return find(method, path) != null;
     }
 
     /** Whether the path is ours or lies under one of ours, as those of a pack's controllers do. */

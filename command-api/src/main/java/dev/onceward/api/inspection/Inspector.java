@@ -1,5 +1,6 @@
 package dev.onceward.api.inspection;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.onceward.schema.json.BodyError;
 import dev.onceward.schema.json.Fingerprint;
 import dev.onceward.schema.json.InvalidBodyException;
@@ -12,12 +13,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import org.hibernate.validator.HibernateValidator;
+import org.hibernate.validator.spi.nodenameprovider.JavaBeanProperty;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.AutowireCapableBeanFactory;
+import org.springframework.util.ReflectionUtils;
+import org.springframework.util.StringUtils;
 import org.springframework.validation.beanvalidation.SpringConstraintValidatorFactory;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
@@ -41,6 +46,8 @@ public final class Inspector {
         var configuration = Validation.byProvider(HibernateValidator.class)
                 .configure()
                 .defaultLocale(Locale.ENGLISH)
+                .propertyNodeNameProvider(
+                        property -> property instanceof JavaBeanProperty bean ? jsonName(bean) : property.getName())
                 .constraintValidatorFactory(new SpringConstraintValidatorFactory(beans));
         thorough = configuration.buildValidatorFactory().getValidator();
         quick = configuration.failFast(true).buildValidatorFactory().getValidator();
@@ -77,6 +84,14 @@ public final class Inspector {
                             .forEach(errors::add);
         }
         return new Inspection<>(Fingerprint.of(tree), errors.isEmpty() ? payload : null, errors);
+    }
+
+    private static String jsonName(JavaBeanProperty property) {
+        return Optional.ofNullable(ReflectionUtils.findField(property.getDeclaringClass(), property.getName()))
+                .map(field -> field.getAnnotation(JsonProperty.class))
+                .map(JsonProperty::value)
+                .filter(StringUtils::hasLength)
+                .orElse(property.getName());
     }
 
     private static int countValues(JsonNode node) {

@@ -3,7 +3,9 @@ package dev.onceward.api.inspection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.onceward.handler.Text;
+import dev.onceward.schema.json.BodyError;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
@@ -79,6 +81,16 @@ class InspectorTest {
         assertThat(kit).isEqualTo(new Kit(List.of(new Part(name, 2)), null, null, null, new BigDecimal("0.10"), null));
         assertThat(errorsIn("{\"parts\":[{\"name\":\"" + name + "x\",\"count\":1},{\"name\":\"\u00a0\",\"count\":1}]}"))
                 .hasSize(2);
+    }
+
+    @Test
+    void pointsAtAMemberByItsJsonName() {
+        record Renamed(@JsonProperty("part_count") @Min(1) int partCount) {}
+        assertThat(INSPECTOR
+                        .inspect("{\"part_count\":0}".getBytes(UTF_8), Renamed.class)
+                        .errors())
+                .extracting(BodyError::pointer)
+                .containsExactly("/part_count");
     }
 
     @Test

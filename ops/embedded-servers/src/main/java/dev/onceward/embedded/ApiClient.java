@@ -18,7 +18,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Plain HTTP with no retries, for those who want to see exactly what the API answers. */
 public record ApiClient(URI base, Map<String, String> headers) {
     private static final Duration TIME_LIMIT = Duration.ofSeconds(40);
-    private static final HttpClient HTTP = HttpClient.newBuilder()
+    public static final HttpClient HTTP = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
             .connectTimeout(Duration.ofSeconds(5))

@@ -13,7 +13,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A TCP proxy on loopback that cuts, stalls and swallows on demand. */
@@ -29,6 +31,7 @@ public final class FaultProxy implements AutoCloseable {
     });
     private volatile CountDownLatch flowing = new CountDownLatch(0);
     private volatile boolean refusing;
+    private volatile BooleanSupplier dropping = () -> false;
 
     public FaultProxy(InetSocketAddress target) {
         this.target = target;
@@ -68,6 +71,11 @@ public final class FaultProxy implements AutoCloseable {
         marker.set(text);
     }
 
+    /** Asks, for each request and each reply, whether to drop it with its connection. */
+    public void dropWhen(BooleanSupplier dropping) {
+        this.dropping = dropping;
+    }
+
     public boolean isWaitingToLoseReply() {
         return marker.get() != null;
     }
@@ -103,6 +111,7 @@ public final class FaultProxy implements AutoCloseable {
     private final class Link {
         private final Socket client;
         private final Socket server = new Socket();
+        private final AtomicBoolean lastWasReply = new AtomicBoolean(true);
         private volatile boolean doomed;
 
         Link(Socket client) {
@@ -132,7 +141,8 @@ public final class FaultProxy implements AutoCloseable {
                     if (takesMarker(buffer, length)) {
                         doomed = true;
                     }
-                    if (doomed && isReply) {
+                    boolean startsMessage = lastWasReply.getAndSet(isReply) != isReply;
+                    if ((doomed && isReply) || (startsMessage && dropping.getAsBoolean())) {
                         break;
                     }
                     to.getOutputStream().write(buffer, 0, length);

@@ -26,7 +26,7 @@ public final class Batcher<T> implements AutoCloseable {
     private static final Duration DRAIN_TIME = Duration.ofSeconds(3);
 
     // Two workers at once make batches half as large, so a second one leaves a part batch to the first for this long.
-    private static final long HELP_AFTER_NANOS = MILLISECONDS.toNanos(20);
+    private static final long HELP_AFTER_NANOS = MILLISECONDS.toNanos(8);
 
     /** A limit on a number of items, and on their size. */
     public record Limit(int count, long bytes) {

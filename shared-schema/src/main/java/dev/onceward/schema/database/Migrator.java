@@ -13,6 +13,7 @@ import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.util.Assert;
 
 /**
  * Migrates our schema and the packs' tables in one transaction, under one lock. Services that start together take
@@ -27,6 +28,10 @@ public final class Migrator {
     public static void migrate(DataSource dataSource, List<Migrations> packs) {
         try (Connection connection = dataSource.getConnection();
                 Statement statement = connection.createStatement()) {
+            String product = connection.getMetaData().getDatabaseProductName();
+            Assert.state(
+                    product.equals("PostgreSQL"),
+                    "Onceward needs PostgreSQL, not " + product + ". Set spring.datasource.url.");
             connection.setAutoCommit(false);
             statement.execute(LOCK);
             var pinned = new SingleConnectionDataSource(neverCommitting(connection), true);

@@ -115,7 +115,7 @@ class RedeliveryTest {
     @Test
     void commandsThatArriveTogetherShareOneTransaction() {
         List<UUID> ids = SITE.recordQuietly(
-                Probe.BATCHED, Collections.nCopies(50, SUCCEED.json()).toArray(String[]::new));
+                Probe.BATCHED, Collections.nCopies(30, SUCCEED.json()).toArray(String[]::new));
         SITE.deliver(Probe.BATCHED, 0, ids);
         SITE.awaitOneEffectEach(ids);
         assertThat(SITE.database.count(

@@ -2,14 +2,18 @@ package dev.onceward.cli.chaos;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.onceward.client.OncewardClient;
+import dev.onceward.client.RefusedException;
+import dev.onceward.client.RemoteType;
+import dev.onceward.client.Result;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.embedded.Patience;
 import dev.onceward.schema.background.Threads;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -19,10 +23,16 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
-/** Clients that keep their part of the contract, in every way that it allows, and that try a few things it forbids. */
+/** Most orders go through the Java client. The rest use bare HTTP, for what that client would never do. */
 final class Clients implements AutoCloseable {
-    static final String IN_EVERY_ORDER = "\"items\" :";
+    /** How a fault tells an API's commit from other traffic: no result has this space. */
+    static final String IN_A_REQUEST = "\"items\" :";
+
+    private static final RemoteType<JsonNode, JsonNode> ORDERS =
+            new RemoteType<>("create-order", "/orders", JsonNode.class, JsonNode.class);
 
     private static final int CLIENTS = 200;
     private static final int CALLERS = 4;
@@ -32,6 +42,7 @@ final class Clients implements AutoCloseable {
     private final History history;
     private final long seed;
     private final List<List<ApiClient>> callers;
+    private final List<List<OncewardClient>> javaClients;
     private final Semaphore allowed = new Semaphore(0);
     private final AtomicInteger started = new AtomicInteger();
     private final ExecutorService threads = Executors.newFixedThreadPool(CLIENTS, Threads.named("client"));
@@ -40,10 +51,19 @@ final class Clients implements AutoCloseable {
     Clients(Rig rig, History history, long seed) {
         this.history = history;
         this.seed = seed;
-        callers = IntStream.range(0, CALLERS)
+        List<URI> apis = rig.apiProxies.stream()
+                .map(proxy -> ApiClient.onLoopback(proxy.port()))
+                .toList();
+        List<String> tokens = IntStream.range(0, CALLERS)
                 .mapToObj(caller -> rig.issuer.token(tenantOf(caller), "subject-" + caller / 2))
-                .map(token -> rig.apiProxies.stream()
-                        .map(proxy -> ApiClient.of(ApiClient.onLoopback(proxy.port()), token))
+                .toList();
+        callers = tokens.stream()
+                .map(token -> apis.stream().map(api -> ApiClient.of(api, token)).toList())
+                .toList();
+        javaClients = tokens.stream()
+                .map(token -> apis.stream()
+                        .map(api -> OncewardClient.of(api, () -> token, ApiClient.HTTP)
+                                .withPatience(Duration.ofSeconds(2)))
                         .toList())
                 .toList();
         for (int i = 0; i < CLIENTS; i++) {
@@ -53,6 +73,16 @@ final class Clients implements AutoCloseable {
 
     static String tenantOf(int number) {
         return "tenant-" + number % 2;
+    }
+
+    /** Submits again with the same key for as long as the outcome is unknown, as an application would. */
+    static <P, R> Result<R> insist(Supplier<OncewardClient> client, RemoteType<P, R> type, String key, P payload) {
+        Result<R> result = client.get().submit(type, key, payload);
+        while (result instanceof Result.StillUnknown) {
+            Patience.pause(RETRY_PAUSE);
+            result = client.get().submit(type, key, payload);
+        }
+        return result;
     }
 
     /** Lets the clients go on until they have started this many orders. */
@@ -73,7 +103,11 @@ final class Clients implements AutoCloseable {
     private boolean work() throws InterruptedException {
         while (true) {
             allowed.acquire();
-            new Order(started.getAndIncrement()).place();
+            try {
+                new Order(started.getAndIncrement()).place();
+            } catch (RefusedException e) {
+                history.onlyPromisedAnswers.check(false, e::toString);
+            }
             history.clientIsDone();
         }
     }
@@ -93,51 +127,58 @@ final class Clients implements AutoCloseable {
 
         void place() {
             if (number % ORDERS_PER_JOURNEY == 0) {
-                new Journey(
-                                number,
-                                history,
-                                (path, body) ->
-                                        answered(() -> as(number).waiting(2).postAsync(path, key, body)))
-                        .make();
+                new Journey(number, key, history, this::javaClient).make();
             }
             int habit = random.nextInt(100);
             if (habit < 10) {
                 // It never comes back, so nothing but the record can finish its command.
-                post(0, Set.of(200, 201, 202));
+                post();
             } else if (habit < 15) {
-                poll(post(0, Set.of(200, 201, 202)).location());
+                poll(post().location());
             } else if (habit < 25) {
                 CompletableFuture<Reply> twin = as(number).waiting(2).postAsync("/orders", key, body(1));
-                post(2, Set.of(200, 201));
+                submit();
                 twin.handle((reply, failure) -> Optional.ofNullable(reply))
                         .join()
                         .ifPresent(this::note);
             } else {
-                misbehaveSometimes(post(2, Set.of(200, 201)), habit);
+                submit().ifPresent(id -> misbehaveSometimes(id, habit));
             }
         }
 
-        private void misbehaveSometimes(Reply placed, int habit) {
+        private Optional<UUID> submit() {
+            Result<JsonNode> result =
+                    insist(this::javaClient, ORDERS, key, JsonMapper.shared().readTree(body(1)));
+            history.onlyPromisedAnswers.check(result instanceof Result.Succeeded, result::toString);
+            if (!(result instanceof Result.Succeeded<JsonNode> succeeded)) {
+                return Optional.empty();
+            }
+            history.acknowledged(number, succeeded.id());
+            history.gotResult(number, succeeded.result().toString());
+            return Optional.of(succeeded.id());
+        }
+
+        private OncewardClient javaClient() {
+            return javaClients.get(number % CALLERS).get(random.nextInt(2));
+        }
+
+        private void misbehaveSometimes(UUID placed, int habit) {
             if (habit < 27) {
                 Reply reply = answered(() -> as(number).postAsync("/orders", key, body(2)));
                 history.otherBodyRefused.check(reply.status() == 409, reply::toString);
             } else if (habit < 29) {
-                Reply reply =
-                        answered(() -> as(number + random.nextInt(1, CALLERS)).send("GET", placed.location(), null));
+                Reply reply = answered(
+                        () -> as(number + random.nextInt(1, CALLERS)).send("GET", "/commands/" + placed, null));
                 history.callersApart.check(reply.status() == 404, reply::toString);
             } else if (habit < 32) {
-                post(0, Set.of(200));
+                post();
             }
         }
 
-        private Reply post(int wait, Set<Integer> enough) {
-            while (true) {
-                Reply reply = answered(
-                        () -> (wait == 0 ? as(number) : as(number).waiting(wait)).postAsync("/orders", key, body(1)));
-                if (!note(reply) || enough.contains(reply.status())) {
-                    return reply;
-                }
-            }
+        private Reply post() {
+            Reply reply = answered(() -> as(number).postAsync("/orders", key, body(1)));
+            note(reply);
+            return reply;
         }
 
         private void poll(String location) {
@@ -151,18 +192,15 @@ final class Clients implements AutoCloseable {
             }
         }
 
-        /** False for an answer that no retry would mend. */
-        private boolean note(Reply reply) {
+        private void note(Reply reply) {
             boolean accepted = reply.status() >= 200 && reply.status() <= 202;
             history.onlyPromisedAnswers.check(accepted || reply.status() == 503, reply::toString);
             if (accepted) {
-                history.acknowledged(number, reply);
+                history.acknowledged(number, reply.commandId());
             }
             if (accepted && reply.status() != 202) {
                 history.gotResult(number, reply.body());
-                history.callersApart.check(reply.body().contains("\"customerId\":\"" + number + "\""), reply::toString);
             }
-            return accepted;
         }
 
         private Reply answered(Supplier<CompletableFuture<Reply>> request) {
@@ -181,9 +219,8 @@ final class Clients implements AutoCloseable {
             return callers.get(caller % CALLERS).get(random.nextInt(2));
         }
 
-        // The space is in no result, which is how a fault tells an API's commit from other traffic.
         private String body(int quantity) {
-            return "{\"customerId\":\"" + number + "\"," + IN_EVERY_ORDER + "[{\"sku\":\"A1\",\"quantity\":" + quantity
+            return "{\"customerId\":\"" + number + "\"," + IN_A_REQUEST + "[{\"sku\":\"A1\",\"quantity\":" + quantity
                     + "}]}";
         }
     }

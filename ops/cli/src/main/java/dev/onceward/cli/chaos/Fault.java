@@ -82,7 +82,7 @@ enum Fault {
             case CUT_DATABASE -> rig.databaseProxy.cut();
             case STALL_CLIENTS -> around(rig.apiProxies.get(victim)::stall, pause, rig.apiProxies.get(victim)::mend);
             case STALL_DATABASE -> around(rig.databaseProxy::stall, pause, rig.databaseProxy::mend);
-            case LOSE_INTAKE_ACKNOWLEDGEMENT -> loseReply(rig.databaseProxy, Clients.IN_EVERY_ORDER);
+            case LOSE_INTAKE_ACKNOWLEDGEMENT -> loseReply(rig.databaseProxy, Clients.IN_A_REQUEST);
             case LOSE_OUTCOME_ACKNOWLEDGEMENT -> loseReply(rig.databaseProxy, "COMMIT");
             case REBALANCE -> rig.onTopic(CommandTopic::evictMembers);
             case REWIND_OFFSETS -> resetOffsets(rig, OffsetSpec.earliest());

@@ -2,7 +2,6 @@ package dev.onceward.cli.chaos;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.onceward.embedded.ApiClient.Reply;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,13 +24,13 @@ final class History {
         results = new AtomicLongArray(commands);
     }
 
-    void acknowledged(int number, Reply reply) {
-        UUID id = reply.commandId();
+    void acknowledged(int number, UUID id) {
         UUID earlier = ids.getAndSet(number, id);
         oneAnswer.check(earlier == null || earlier.equals(id), () -> earlier + " and " + id);
     }
 
     void gotResult(int number, String result) {
+        callersApart.check(result.contains("\"customerId\":\"" + number + "\""), () -> result);
         long earlier = results.getAndSet(number, digest(result));
         oneAnswer.check(earlier == 0 || earlier == digest(result), () -> "a second result: " + result);
     }

@@ -1,34 +1,34 @@
 package dev.onceward.cli.chaos;
 
-import dev.onceward.embedded.ApiClient.Reply;
+import dev.onceward.client.OncewardClient;
+import dev.onceward.client.RemoteType;
+import dev.onceward.client.Result;
+import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
 
 /** A customer, a quote, a policy and a payment. It ends early at a refusal, or at a doubt that takes long to resolve. */
-record Journey(int number, History history, BiFunction<String, String, Reply> post) {
-    private static final int WAITS_IN_DOUBT = 1;
+record Journey(int number, String key, History history, Supplier<OncewardClient> client) {
 
     void make() {
-        step("/customers", "{\"name\":\"Ada\",\"nationalId\":\"" + number + "\"}", "/customerId")
+        step("create-customer", "/customers", Map.of("name", "Ada", "nationalId", "n" + number), "customerId")
                 .flatMap(customer ->
-                        step("/quotes", "{\"customerId\":\"" + customer + "\",\"branch\":\"casco\"}", "/quoteId"))
-                .flatMap(quote -> step("/policies", "{\"quoteId\":\"" + quote + "\"}", "/policyId"))
-                .ifPresent(
-                        policy -> step("/payments", "{\"policyId\":\"" + policy + "\",\"amount\":1000}", "/paymentId"));
+                        step("start-quote", "/quotes", Map.of("customerId", customer, "branch", "casco"), "quoteId"))
+                .flatMap(quote -> step("issue-policy", "/policies", Map.of("quoteId", quote), "policyId"))
+                .ifPresent(policy ->
+                        step("collect-payment", "/payments", Map.of("policyId", policy, "amount", 1_000), "paymentId"));
     }
 
-    private Optional<String> step(String path, String body, String idPointer) {
-        Reply reply = post.apply(path, body);
-        UUID first = reply.status() < 400 ? reply.commandId() : null;
-        for (int inDoubt = 0; reply.status() == 202 && inDoubt < WAITS_IN_DOUBT; ) {
-            inDoubt += reply.text("/state").equals("awaiting_verification") ? 1 : 0;
-            reply = post.apply(path, body);
-        }
-        Reply last = reply;
-        boolean promised = last.status() <= 202 || last.text("/code").endsWith("-declined");
-        history.onlyPromisedAnswers.check(promised, last::toString);
-        history.oneAnswer.check(first == null || !promised || first.equals(last.commandId()), last::toString);
-        return Optional.of(last.text(idPointer)).filter(id -> !id.isEmpty());
+    private Optional<String> step(String name, String path, Object payload, String idMember) {
+        Result<JsonNode> result =
+                Clients.insist(client, new RemoteType<>(name, path, Object.class, JsonNode.class), key, payload);
+        history.onlyPromisedAnswers.check(
+                !(result instanceof Result.Rejected<JsonNode> rejected)
+                        || rejected.code().endsWith("-declined"),
+                result::toString);
+        return result instanceof Result.Succeeded<JsonNode> succeeded
+                ? Optional.of(succeeded.result().path(idMember).asString())
+                : Optional.empty();
     }
 }

@@ -1,5 +1,6 @@
 package dev.onceward.cli.demo;
 
+import dev.onceward.client.OncewardClient;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.JavaProcess;
 import dev.onceward.embedded.KafkaCluster;
@@ -30,8 +31,10 @@ public final class Demo implements Callable<Integer> {
                 api.awaitReady();
                 processor.awaitReady();
             });
-            ApiClient client = ApiClient.of(api.address(), stack.issuer().token("demo", "shopper"));
-            var orders = new OrderScenes(narrator, client, launch.database(), processor);
+            String token = stack.issuer().token("demo", "shopper");
+            ApiClient client = ApiClient.of(api.address(), token);
+            var orders = new OrderScenes(
+                    narrator, client, OncewardClient.of(api.address(), () -> token), launch.database(), processor);
             orders.postAndPoll();
             orders.raceOnOneKey();
             orders.killUnderLoad();

@@ -1,5 +1,8 @@
 package dev.onceward.cli.demo;
 
+import dev.onceward.client.OncewardClient;
+import dev.onceward.client.RemoteType;
+import dev.onceward.client.Result;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.embedded.CommandTopic;
@@ -9,23 +12,27 @@ import dev.onceward.embedded.Service;
 import dev.onceward.schema.background.Threads;
 import java.time.Duration;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** What happens to orders when clients, processes and Kafka repeat themselves. */
-record OrderScenes(Narrator narrator, ApiClient client, DatabaseAddress database, Service processor) {
+record OrderScenes(
+        Narrator narrator, ApiClient client, OncewardClient javaClient, DatabaseAddress database, Service processor) {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final RemoteType<JsonNode, JsonNode> ORDERS =
+            new RemoteType<>("create-order", "/orders", JsonNode.class, JsonNode.class);
     private static final int LOAD = 3_000;
     private static final int LOAD_CLIENTS = 30;
 
     void postAndPoll() {
         narrator.scene("POST an order, and poll it");
-        String key = newKey();
+        String key = OncewardClient.newKey();
         Reply accepted = client.post("/orders", key, order("c-42", 2));
         Patience.until(
                 "the order",
@@ -45,7 +52,7 @@ record OrderScenes(Narrator narrator, ApiClient client, DatabaseAddress database
 
     void raceOnOneKey() {
         narrator.scene("100 parallel POSTs of one key");
-        String key = newKey();
+        String key = OncewardClient.newKey();
         List<Reply> replies = Stream.generate(() -> client.waiting(25).postAsync("/orders", key, order("c-43", 2)))
                 .limit(100)
                 .toList()
@@ -78,15 +85,14 @@ record OrderScenes(Narrator narrator, ApiClient client, DatabaseAddress database
 
     void killUnderLoad() {
         narrator.scene("kill -9 the processor under load");
+        OncewardClient hasty = javaClient.withPatience(Duration.ZERO);
+        JsonNode load = JsonMapper.shared().readTree(order("load", 1));
         var accepted = new AtomicInteger();
         ExecutorService clients = Executors.newFixedThreadPool(LOAD_CLIENTS, Threads.named("load"));
         for (int i = 0; i < LOAD; i++) {
             clients.execute(() -> {
-                String key = newKey();
-                Patience.until(
-                        "a 202",
-                        PATIENCE,
-                        () -> client.post("/orders", key, order("load", 1)).status() == 202);
+                String key = OncewardClient.newKey();
+                Patience.until("a 202", PATIENCE, () -> isRecorded(hasty.submit(ORDERS, key, load)));
                 accepted.incrementAndGet();
             });
         }
@@ -135,8 +141,9 @@ record OrderScenes(Narrator narrator, ApiClient client, DatabaseAddress database
         return database.count("select count(*) from onceward.unfinished");
     }
 
-    private static String newKey() {
-        return UUID.randomUUID().toString();
+    private static boolean isRecorded(Result<?> result) {
+        return !(result instanceof Result.StillUnknown<?> unknown)
+                || unknown.id().isPresent();
     }
 
     private static String order(String customer, int quantity) {

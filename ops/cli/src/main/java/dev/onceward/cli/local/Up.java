@@ -43,7 +43,8 @@ public final class Up implements Callable<Integer> {
             System.out.println("Starting PostgreSQL and Kafka in " + stack.folder());
             KafkaCluster kafka = stack.startKafka(1);
             Launch launch = Launch.on(stack.startPostgres().address(), kafka.bootstrapServers())
-                    .with(InsurerSimulator.SETTING, insurer.address());
+                    .with(InsurerSimulator.SETTING, insurer.address())
+                    .with("onceward.openapi.enabled", true);
             data.announce(launch);
             List<JavaProcess> watched = new ArrayList<>(kafka.brokers());
             if (serversOnly) {
@@ -73,6 +74,7 @@ public final class Up implements Callable<Integer> {
         api.awaitReady();
         processor.awaitReady();
         System.out.printf("%nOnceward is ready. Ctrl-C stops it.%n%n  API         %s%n", api.address());
+        System.out.printf("  Swagger UI  %s/commands/docs%n", api.address());
         System.out.printf("  Metrics     %s/actuator/prometheus (API)%n", api.managementAddress());
         System.out.printf("              %s/actuator/prometheus (processor)%n", processor.managementAddress());
         System.out.printf(

@@ -1,0 +1,66 @@
+package dev.onceward.testkit;
+
+import dev.onceward.embedded.DatabaseAddress;
+import dev.onceward.embedded.JavaProcess;
+import dev.onceward.embedded.KafkaCluster;
+import dev.onceward.embedded.Launch;
+import dev.onceward.embedded.Ports;
+import dev.onceward.embedded.Stack;
+import dev.onceward.handler.Caller;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * Points an application at an empty embedded PostgreSQL, an embedded Kafka and a local issuer of tokens, whatever its
+ * own settings say. The servers start once, and end with the JVM.
+ */
+public final class EmbeddedServers implements ApplicationContextInitializer<ConfigurableApplicationContext> {
+    private static final Stack STACK = Stack.temporary(JavaProcess.QUICK_START);
+    private static final DatabaseAddress POSTGRES = STACK.startPostgres().address();
+    private static final SingletonSupplier<KafkaCluster> KAFKA = SingletonSupplier.of(() -> STACK.startKafka(1));
+
+    /** The same, with an address for Kafka at which nothing listens. */
+    static final class WithoutKafka implements ApplicationContextInitializer<ConfigurableApplicationContext> {
+        @Override
+        public void initialize(ConfigurableApplicationContext context) {
+            connect(context, Ports.LOOPBACK + ":" + Ports.free());
+        }
+    }
+
+    /** A bearer token that the application accepts. */
+    public static String token(Caller caller, String... scopes) {
+        return STACK.issuer().token(caller.tenant(), caller.subject(), scopes);
+    }
+
+    @Override
+    public void initialize(ConfigurableApplicationContext context) {
+        KAFKA.obtain().awaitReady();
+        connect(context, KAFKA.obtain().bootstrapServers());
+    }
+
+    private static void connect(ConfigurableApplicationContext context, String kafka) {
+        Map<String, Object> settings =
+                new HashMap<>(Launch.on(POSTGRES.newDatabase(), kafka).environment());
+        settings.putAll(STACK.issuer().environment());
+        // Two applications in one JVM must not take each other's messages.
+        String name = "onceward-" + UUID.randomUUID();
+        settings.putAll(Map.of(
+                "ONCEWARD_KAFKA_TOPIC",
+                name,
+                "ONCEWARD_KAFKA_GROUP",
+                name,
+                "SPRING_SECURITY_OAUTH2_RESOURCESERVER_JWT_JWK_SET_URI",
+                "",
+                "SERVER_ADDRESS",
+                Ports.LOOPBACK));
+        // The end of this name makes Boot read the keys as it reads the environment's.
+        context.getEnvironment()
+                .getPropertySources()
+                .addFirst(new SystemEnvironmentPropertySource("embedded-systemEnvironment", settings));
+    }
+}

@@ -1,0 +1,152 @@
+package dev.onceward.testkit;
+
+import dev.onceward.engine.Engine;
+import dev.onceward.engine.HandlerSettings;
+import dev.onceward.handler.BatchHandler;
+import dev.onceward.handler.Caller;
+import dev.onceward.handler.CommandHandler;
+import dev.onceward.handler.CommandType;
+import dev.onceward.schema.Ids;
+import dev.onceward.schema.Interventions;
+import dev.onceward.schema.ScopedKey;
+import dev.onceward.schema.State;
+import dev.onceward.schema.Submission;
+import dev.onceward.schema.Submissions;
+import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.Rows;
+import dev.onceward.schema.json.Fingerprint;
+import dev.onceward.schema.json.Json;
+import dev.onceward.schema.json.StrictJson;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import jakarta.validation.ConstraintViolation;
+import jakarta.validation.ConstraintViolationException;
+import jakarta.validation.Validation;
+import jakarta.validation.Validator;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.AutowireCapableBeanFactory;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.util.Assert;
+import org.springframework.validation.beanvalidation.SpringConstraintValidatorFactory;
+
+/** The real engine with the application's handlers. Nothing runs until a test says so, and each call returns when it has. */
+public final class TestEngine implements AutoCloseable {
+    /** Who submits, unless a test names another. */
+    public static final Caller CALLER = new Caller("test-tenant", "test-subject");
+
+    private static final Duration TIME_TO_RECOVER = Duration.ofHours(1);
+
+    private final PowerSwitch power = new PowerSwitch();
+    private final Database database;
+    private final Engine engine;
+    private final Set<String> handled;
+    private final Validator validator;
+
+    TestEngine(
+            ObjectProvider<CommandHandler<?, ?>> handlers,
+            HandlerSettings settings,
+            Database database,
+            PlatformTransactionManager transactionManager,
+            AutowireCapableBeanFactory beans) {
+        this.database = database;
+        handled = handlers.stream().map(handler -> handler.type().name()).collect(Collectors.toSet());
+        engine = new Engine(
+                handlers.stream().<CommandHandler<?, ?>>map(power::wire).toList(),
+                settings,
+                new Database(power.wire(database.dataSource())),
+                power.wire(transactionManager),
+                new SimpleMeterRegistry());
+        validator = Validation.byDefaultProvider()
+                .configure()
+                .constraintValidatorFactory(new SpringConstraintValidatorFactory(beans))
+                .buildValidatorFactory()
+                .getValidator();
+    }
+
+    /** Submits a command, and delivers it once. */
+    public <P, R> TestCommand<R> run(CommandType<P, R> type, P payload) {
+        return submit(type, payload).deliver();
+    }
+
+    /** Records a command under a new key. It stays pending until it is delivered. */
+    public <P, R> TestCommand<R> submit(CommandType<P, R> type, P payload) {
+        return submit(CALLER, UUID.randomUUID().toString(), type, payload);
+    }
+
+    /**
+     * Records a command or, for a key that the caller has used with this payload, returns the earlier one.
+     *
+     * @throws ConstraintViolationException where the API would answer 400
+     * @throws IllegalArgumentException where it would answer 409
+     */
+    public <P, R> TestCommand<R> submit(Caller caller, String key, CommandType<P, R> type, P payload) {
+        Assert.state(
+                handled.contains(type.name()), "No bean handles " + type.name() + ". Is its handler a @Component?");
+        Set<ConstraintViolation<P>> violations = validator.validate(payload);
+        if (!violations.isEmpty()) {
+            throw new ConstraintViolationException(violations);
+        }
+        byte[] request = Json.write(payload);
+        Fingerprint fingerprint = Fingerprint.of(StrictJson.parse(request));
+        new Submissions(database)
+                .record(List.of(new Submission(
+                        Ids.next(), new ScopedKey(caller, type.name(), key), fingerprint, request, null)));
+        List<UUID> recorded = database.query(
+                "select id from onceward.commands where (key, tenant, subject, type, fingerprint) = (?, ?, ?, ?, ?)",
+                Rows::id,
+                key,
+                caller.tenant(),
+                caller.subject(),
+                type.name(),
+                fingerprint.digest());
+        Assert.notEmpty(recorded, "The key " + key + " was used with another payload");
+        return new TestCommand<>(recorded.get(0), type, this, database);
+    }
+
+    /** Delivers commands at once, so that those of a {@link BatchHandler} share a batch. */
+    public void deliverTogether(TestCommand<?>... commands) {
+        engine.runHere(Arrays.stream(commands).map(TestCommand::delivery).toList());
+    }
+
+    /**
+     * Crashes the processor before and after each commit and each external call, one step for each command. Each time it
+     * submits a new command, crashes, lets an hour pass, and checks the command. The last round has no crash.
+     *
+     * @param submit makes what the command needs, and submits it without delivering it
+     */
+    public <R> void crashAtEveryStep(Supplier<TestCommand<R>> submit, Consumer<TestCommand<R>> check) {
+        Optional<String> crash;
+        int step = 0;
+        do {
+            TestCommand<R> command = submit.get();
+            Assert.state(
+                    command.state() == State.PENDING, "crashAtEveryStep needs a command from submit, not from run");
+            crash = power.crashAt(++step, command::deliver);
+            command.advance(TIME_TO_RECOVER).deliver();
+            try {
+                check.accept(command);
+            } catch (AssertionError e) {
+                String when = crash.isEmpty() ? "With no crash" : "After a crash at step " + step + ", " + crash.get();
+                throw new AssertionError(when + ": " + e.getMessage(), e);
+            }
+        } while (crash.isPresent());
+    }
+
+    /** What an operator, or a caller who cancels, can do. Deliver the command afterwards. */
+    public Interventions interventions() {
+        return new Interventions(database);
+    }
+
+    @Override
+    public void close() {
+        engine.close();
+    }
+}

@@ -1,0 +1,3 @@
+package com.example.wallet;
+
+record Balance(long cents) {}
