@@ -39,7 +39,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplicat
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
-import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.boot.web.servlet.DelegatingFilterProxyRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
@@ -136,26 +136,36 @@ public class ApiAutoConfiguration {
 
     @Bean
     @ConditionalOnBooleanProperty("onceward.openapi.enabled")
-    FilterRegistrationBean<OpenApiPages> oncewardOpenApi(Routes routes, Environment environment) throws IOException {
-        var pages = new OpenApiPages(
+    OpenApiPages oncewardOpenApi(Routes routes, Environment environment) throws IOException {
+        return new OpenApiPages(
                 OpenApiDocument.of(routes.types(), environment.getProperty("server.servlet.context-path", "")));
-        var registration = new FilterRegistrationBean<>(pages);
-        registration.setUrlPatterns(pages.paths());
-        registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
-        return registration;
     }
 
-    // Before the application's filters: its security never sees our paths, so we need not open or change it.
     @Bean
-    FilterRegistrationBean<Front> oncewardFront(
-            Routes routes, Callers callers, ApiSettings.Origins origins, ApiSettings.Limits limits) {
+    @ConditionalOnBooleanProperty("onceward.openapi.enabled")
+    static DelegatingFilterProxyRegistrationBean oncewardOpenApiRegistration() {
+        return registration("oncewardOpenApi", Ordered.HIGHEST_PRECEDENCE);
+    }
+
+    @Bean
+    Front oncewardFront(Routes routes, Callers callers, ApiSettings.Origins origins, ApiSettings.Limits limits) {
         var capacity = new Capacity(
                 requireNonNullElse(limits.requests(), HeapBudget.requests()),
                 requireNonNullElse(limits.waiters(), HeapBudget.waiters()),
                 HeapBudget.bodyBytes());
-        var front =
-                new FilterRegistrationBean<>(new Front(routes, callers, new Cors(origins.allowedOrigins()), capacity));
-        front.setOrder(Ordered.HIGHEST_PRECEDENCE + 1);
-        return front;
+        return new Front(routes, callers, new Cors(origins.allowedOrigins()), capacity);
+    }
+
+    // Before the application's filters: its security never sees our paths, so we need not open or change it.
+    @Bean
+    static DelegatingFilterProxyRegistrationBean oncewardFrontRegistration() {
+        return registration("oncewardFront", Ordered.HIGHEST_PRECEDENCE + 1);
+    }
+
+    // By name, as the web server makes its filters early, when the JPA that a handler may need is not there yet.
+    private static DelegatingFilterProxyRegistrationBean registration(String filter, int order) {
+        var registration = new DelegatingFilterProxyRegistrationBean(filter);
+        registration.setOrder(order);
+        return registration;
     }
 }

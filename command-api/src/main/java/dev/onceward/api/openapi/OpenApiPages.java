@@ -9,7 +9,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
@@ -34,10 +33,6 @@ public final class OpenApiPages extends HttpFilter {
         pages.put(
                 "/commands/docs",
                 new Page("text/html", new ClassPathResource("docs.html", OpenApiPages.class).getContentAsByteArray()));
-    }
-
-    public Set<String> paths() {
-        return pages.keySet();
     }
 
     @Override

@@ -19,7 +19,10 @@ import picocli.CommandLine.Option;
 @CommandLine.Command(
         name = "onceward",
         description = "Makes a POST take effect once.",
-        footer = {"  bench    Measures Onceward beside a direct, one-transaction design.", "  example  Runs examples/wallet on embedded servers."},
+        footer = {
+            "  bench    Measures Onceward beside a direct, one-transaction design.",
+            "  example  Runs examples/wallet on embedded servers."
+        },
         subcommands = {
             Demo.class,
             Up.class,

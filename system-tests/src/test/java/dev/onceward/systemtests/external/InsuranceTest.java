@@ -10,7 +10,7 @@ import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.embedded.insurer.Ledger;
 import dev.onceward.embedded.insurer.Mischief;
 import dev.onceward.insurance.IssuePolicy;
-import dev.onceward.systemtests.external.Agency.Kind;
+import dev.onceward.systemtests.fixture.Agency.Kind;
 import dev.onceward.systemtests.fixture.CliRun;
 import dev.onceward.systemtests.fixture.Site;
 import dev.onceward.systemtests.pack.ProbePack;

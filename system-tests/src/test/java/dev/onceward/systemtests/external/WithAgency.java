@@ -6,6 +6,7 @@ import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.Service;
 import dev.onceward.embedded.insurer.Ledger;
 import dev.onceward.embedded.insurer.Mischief;
+import dev.onceward.systemtests.fixture.Agency;
 import dev.onceward.systemtests.fixture.Site;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;

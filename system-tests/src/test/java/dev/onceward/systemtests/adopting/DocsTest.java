@@ -1,0 +1,73 @@
+package dev.onceward.systemtests.adopting;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.onceward.schema.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.springframework.core.io.Resource;
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
+import tools.jackson.databind.JsonNode;
+
+/** Keeps the docs in step with the code. */
+class DocsTest {
+    private static final Path CHECKOUT = Path.of(System.getProperty("onceward.checkout"));
+    private static final String EXAMPLE = "examples/wallet/src/";
+
+    @Test
+    void theFirstCommandIsTheExamplesAndTakesAtMost25Lines() throws IOException {
+        List<String> command = List.of(
+                code("main/java/com/example/wallet/Debit.java"),
+                code("main/java/com/example/wallet/Balance.java"),
+                code("main/java/com/example/wallet/DebitHandler.java"),
+                code("main/resources/db/migration/V1__wallets.sql"));
+        assertThat(read("docs/first-command.md"))
+                .contains(command)
+                .contains(code("test/java/com/example/wallet/DebitTest.java"));
+        assertThat(command.stream().flatMap(String::lines)).hasSizeLessThanOrEqualTo(25);
+    }
+
+    @Test
+    void everySettingHasMetadataAndIsListed() throws IOException {
+        List<JsonNode> settings = new ArrayList<>();
+        for (Resource metadata : new PathMatchingResourcePatternResolver()
+                .getResources("classpath*:META-INF/spring-configuration-metadata.json")) {
+            Json.MAPPER
+                    .readTree(metadata.getContentAsByteArray())
+                    .path("properties")
+                    .valueStream()
+                    .filter(setting -> setting.path("name").asString().startsWith("onceward."))
+                    .forEach(settings::add);
+        }
+        String page = read("docs/settings.md");
+        assertThat(settings).hasSizeGreaterThan(25).allSatisfy(setting -> {
+            String name = setting.path("name").asString();
+            assertThat(setting.has("description")).as(name).isTrue();
+            assertThat(page).containsAnyOf("`" + name, "| `" + name.substring(name.lastIndexOf('.') + 1) + "` |");
+        });
+    }
+
+    @Test
+    void everyProblemCodeIsInTheReference() throws IOException {
+        String refusals = read("command-api/src/main/java/dev/onceward/api/http/Refusal.java");
+        assertThat(Pattern.compile("of\\(\\s*\\d{3},\\s*\"([a-z-]+)\"")
+                        .matcher(refusals)
+                        .results()
+                        .map(match -> "`" + match.group(1) + "`"))
+                .hasSizeGreaterThan(15)
+                .allSatisfy(code -> assertThat(read("docs/http.md")).contains(code));
+    }
+
+    private static String code(String file) throws IOException {
+        return read(EXAMPLE + file).replaceAll("(?m)^(package|import) .*\n", "").strip();
+    }
+
+    private static String read(String file) throws IOException {
+        return Files.readString(CHECKOUT.resolve(file));
+    }
+}

@@ -1,0 +1,148 @@
+package dev.onceward.systemtests.adopting;
+
+import static dev.onceward.systemtests.fixture.Requests.assertProblem;
+import static dev.onceward.systemtests.fixture.Requests.eventually;
+import static dev.onceward.systemtests.fixture.Requests.newKey;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.onceward.embedded.ApiClient;
+import dev.onceward.embedded.ApiClient.Reply;
+import dev.onceward.handler.CommandType;
+import dev.onceward.systemtests.adopting.host.Host;
+import dev.onceward.systemtests.fixture.Servers;
+import dev.onceward.systemtests.fixture.Site;
+import dev.onceward.systemtests.pack.Probe;
+import java.net.URI;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.json.JsonMapper;
+
+class HostApplicationTest {
+    @AutoClose
+    private static final Site SITE = new Site();
+
+    @AutoClose
+    private static final ConfigurableApplicationContext HOST = Host.start(SITE);
+
+    private final URI address =
+            ApiClient.onLoopback(HOST.getEnvironment().getRequiredProperty("local.server.port", Integer.class));
+    private final ApiClient caller =
+            ApiClient.of(address, Servers.STACK.issuer().token("acme", "alice"));
+    private final ApiClient anyone = new ApiClient(address, Map.of());
+    private final ApiClient user =
+            anyone.with("Authorization", "Basic " + Base64.getEncoder().encodeToString("user:secret".getBytes(UTF_8)));
+
+    @Test
+    void itsEndpointsStayBehindItsOwnSecurity() {
+        assertThat(HOST.getBeanNamesForType(SecurityFilterChain.class)).containsExactly("defaultSecurityFilterChain");
+        for (String path : List.of("/own", "/notes")) {
+            assertThat(List.of(anyone.get(path), caller.get(path), user.get(path)))
+                    .extracting(Reply::status)
+                    .containsExactly(401, 401, 200);
+        }
+        assertThat(caller.get("/commands/../own").status()).isEqualTo(404);
+        assertProblem(user.post("/notes", newKey(), "{}"), 401, "unauthenticated");
+        assertProblem(anyone.get("/commands/openapi.json"), 401, "unauthenticated");
+    }
+
+    @Test
+    void itsJsonSettingsAndOursLeaveEachOtherAlone() {
+        assertThat(user.get("/own").body()).isEqualTo("{\"note_text\":\"ours\"}");
+        assertThat(HOST.getBean(JsonMapper.class)
+                        .readValue("{\"note_text\":12,\"unknown\":1}", Host.WriteNote.class)
+                        .noteText())
+                .isEqualTo("12");
+        assertThat(caller.waiting(25)
+                        .post("/notes", newKey(), "{\"noteText\":\"a\"}")
+                        .body())
+                .isEqualTo("{\"noteText\":\"a\"}");
+    }
+
+    @Test
+    void itsKafkaProducerAndItsFlywayAreItsOwn() {
+        KafkaTemplate<?, ?> template = HOST.getBean(KafkaTemplate.class);
+        assertThat(template.isTransactional()).isTrue();
+        assertThat(template.getProducerFactory().getConfigurationProperties())
+                .containsEntry("acks", "1")
+                .containsEntry("value.serializer", StringSerializer.class)
+                .doesNotContainKey("max.block.ms");
+        assertThat(HOST.getBean(Flyway.class).info().all())
+                .extracting(migration -> migration.getDescription())
+                .containsExactly("notes");
+        assertThat(SITE.database
+                        .jdbc()
+                        .sql("select tablename from pg_tables where schemaname = 'public'")
+                        .query(String.class)
+                        .list())
+                .containsExactlyInAnyOrder("note", "flyway_schema_history");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "succeeds, succeeded, 1",
+        "rejects, rejected, 0",
+        "flushes and rejects, rejected, 0",
+        "flushes and throws, pending, 0",
+        "fails at flush, pending, 0"
+    })
+    void aJpaHandlerCommitsAndRollsBackWithTheClaim(String text, String state, int notes) {
+        UUID id = caller.post("/notes", newKey(), "{\"noteText\":\"" + text + "\"}")
+                .commandId();
+        eventually(() -> assertThat((int) SITE.recordOf(id).get("attempts")).isPositive());
+        assertThat(SITE.recordOf(id)).containsEntry("state", state);
+        assertThat(SITE.database.count("select count(*) from note where id = ?", id))
+                .isEqualTo(notes);
+    }
+
+    static class SecondHandler {
+        @Bean
+        Host.NoteHandler another() {
+            return new Host.NoteHandler(null);
+        }
+    }
+
+    static class SecondTypeAtThePath {
+        @Bean
+        CommandType<Probe, Probe> another() {
+            return CommandType.of("other", "/notes", Probe.class, Probe.class);
+        }
+    }
+
+    @RestController
+    static class ControllerAtThePath {
+        @PostMapping("/notes")
+        void post() {}
+    }
+
+    static Stream<Arguments> mistakes() {
+        return Stream.of(
+                Arguments.of(SecondHandler.class, "handle write-note. Remove one"),
+                Arguments.of(SecondTypeAtThePath.class, "Two command types have the path /notes"),
+                Arguments.of(ControllerAtThePath.class, "maps /notes, which Onceward answers"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("mistakes")
+    void aMistakeInItsSetUpStopsTheStartAndSaysWhatToChange(Class<?> mistake, String message) {
+        assertThatThrownBy(() -> Host.start(SITE, mistake)).hasStackTraceContaining(message);
+    }
+}
