@@ -41,7 +41,6 @@
 
   <properties>
     <java.version>17</java.version>
-    <failOnWarning>true</failOnWarning>
     <!-- A fixed time makes the jars reproducible. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <postgres-binaries.version>18.3.0</postgres-binaries.version>
@@ -218,7 +217,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>${failOnWarning}</failOnWarning>
+              <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths combine.children="append">
                 <path>
                   <groupId>com.google.errorprone</groupId>

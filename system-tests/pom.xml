@@ -103,6 +103,8 @@
         <configuration>
           <!-- They spend most of their time waiting for other processes. -->
           <forkCount>2</forkCount>
+          <!-- Failsafe does not heed -DskipTests by itself. -->
+          <skipITs>${skipTests}</skipITs>
           <includes>
             <include>**/*Test.java</include>
           </includes>

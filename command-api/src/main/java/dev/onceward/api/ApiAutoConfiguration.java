@@ -149,10 +149,9 @@ public class ApiAutoConfiguration {
 
     @Bean
     Front oncewardFront(Routes routes, Callers callers, ApiSettings.Origins origins, ApiSettings.Limits limits) {
+        int requests = requireNonNullElse(limits.requests(), HeapBudget.requests());
         var capacity = new Capacity(
-                requireNonNullElse(limits.requests(), HeapBudget.requests()),
-                requireNonNullElse(limits.waiters(), HeapBudget.waiters()),
-                HeapBudget.bodyBytes());
+                requests, requireNonNullElse(limits.waiters(), requests - requests / 10), HeapBudget.bodyBytes());
         return new Front(routes, callers, new Cors(origins.allowedOrigins()), capacity);
     }
 

@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.springframework.util.Assert;
 
 /**
  * Runs an {@link ExternalHandler}, as many commands at once as its concurrency allows. A delivery is done before its
@@ -92,7 +91,10 @@ final class ExternalLane<P, A, R> implements Lane {
     private void work(Job job) {
         try {
             waiting.remove(job.id());
-            Assert.state(!closing, "The engine has stopped");
+            if (closing) {
+                job.done().cancel(false);
+                return;
+            }
             List<Lease<P>> taken = new ArrayList<>();
             workshop.crashWatch()
                     .run(

@@ -19,6 +19,7 @@ final class JobQueue implements AutoCloseable {
                         work.accept(jobs);
                     } catch (RuntimeException | Error e) {
                         fail(jobs, e);
+                        throw e;
                     }
                 });
     }

@@ -67,6 +67,7 @@ final class Setbacks {
         if (failure.costsAttempt()) {
             fail(id, failure.reason(), policy, meters);
         } else {
+            log.info("Command {} will run again at no cost: {}", id, Failures.forLog(failure.reason()));
             database.query(POSTPONE, Rows::id, Failures.forRecord(failure.reason()), id);
         }
     }

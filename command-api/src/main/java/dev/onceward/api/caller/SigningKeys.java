@@ -1,6 +1,7 @@
 package dev.onceward.api.caller;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.nimbusds.jose.jwk.JWK;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,6 +25,9 @@ public final class SigningKeys implements AutoCloseable {
     private static final Duration MAX_AGE = Duration.ofHours(1);
     // Tokens with made-up key ids must not turn into a flood at the source.
     private static final Duration FETCH_SPACING = Duration.ofSeconds(1);
+
+    // Nor must they, from anyone at all, take up the places of callers with good tokens.
+    private static final int MAX_WAITING = 8;
 
     private record Fetched(List<JWK> keys, long at) {
         boolean isYoungerThan(Duration age) {
@@ -39,6 +44,7 @@ public final class SigningKeys implements AutoCloseable {
 
     private final KeySource source;
     private final Repeater refresher;
+    private final Semaphore waiting = new Semaphore(MAX_WAITING);
     private volatile @Nullable Fetched fetched;
     private @Nullable CompletableFuture<Fetched> fetching;
     private long nextFetch = System.nanoTime();
@@ -60,7 +66,13 @@ public final class SigningKeys implements AutoCloseable {
     /** The keys that may have signed a token. It fails with a 503, never a 401, if the source could not be asked. */
     CompletableFuture<List<JWK>> forKeyId(@Nullable String keyId) {
         List<JWK> known = youngerThan(MAX_AGE).map(keys -> keys.matching(keyId)).orElse(List.of());
-        return known.isEmpty() ? fetch().thenApply(keys -> keys.matching(keyId)) : completedFuture(known);
+        if (!known.isEmpty()) {
+            return completedFuture(known);
+        }
+        if (!waiting.tryAcquire()) {
+            return failedFuture(Refusal.unavailable("The token's signing key is being fetched."));
+        }
+        return fetch().whenComplete((keys, failure) -> waiting.release()).thenApply(keys -> keys.matching(keyId));
     }
 
     @Override

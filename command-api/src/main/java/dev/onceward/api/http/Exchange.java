@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,7 @@ public final class Exchange implements AsyncListener {
     private final AsyncContext context;
     private final String contextPath;
     private final Capacity capacity;
-    private final Semaphore place;
+    private final boolean waits;
     private final @Nullable Duration preferredWait;
     private int heldBytes;
     private boolean answered;
@@ -36,11 +35,11 @@ public final class Exchange implements AsyncListener {
     /** Throws a {@link Refusal} if there is no room for it. */
     public static Exchange open(HttpServletRequest request, HttpServletResponse response, Capacity capacity) {
         Duration wait = Preferences.wait(Collections.list(request.getHeaders("Prefer")));
-        Semaphore place = wait == null || wait.isZero() ? capacity.requests : capacity.waiters;
-        if (!place.tryAcquire()) {
+        boolean waits = wait != null && !wait.isZero();
+        if (!capacity.tryEnter(waits)) {
             throw Refusal.busy();
         }
-        var exchange = new Exchange(request, response, capacity, place, wait);
+        var exchange = new Exchange(request, response, capacity, waits, wait);
         exchange.context.setTimeout(MAX_AGE.toMillis());
         exchange.context.addListener(exchange);
         return exchange;
@@ -50,12 +49,12 @@ public final class Exchange implements AsyncListener {
             HttpServletRequest request,
             HttpServletResponse response,
             Capacity capacity,
-            Semaphore place,
+            boolean waits,
             @Nullable Duration preferredWait) {
         this.request = request;
         this.response = response;
         this.capacity = capacity;
-        this.place = place;
+        this.waits = waits;
         this.preferredWait = preferredWait;
         contextPath = request.getContextPath();
         context = request.startAsync();
@@ -145,7 +144,7 @@ public final class Exchange implements AsyncListener {
     public synchronized void onComplete(AsyncEvent event) {
         if (!ended) {
             ended = true;
-            place.release();
+            capacity.leave(waits);
             capacity.bodyBytes.release(heldBytes);
         }
     }

@@ -34,8 +34,7 @@ public final class IdempotencyKey {
         return normalise(spelling.startsWith("\"") ? unquote(spelling) : spelling);
     }
 
-    /** The stored form of a key that is not quoted. */
-    public static String normalise(String key) {
+    private static String normalise(String key) {
         if (key.isEmpty() || key.length() > MAX_LENGTH) {
             throw Refusal.keyInvalid("must hold 1 to " + MAX_LENGTH + " characters");
         }

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
@@ -143,7 +144,7 @@ final class Membership implements ConsumerRebalanceListener, AutoCloseable {
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
         try {
             consumer.commitSync(offsets.ready(), FAREWELL_TIME);
-        } catch (KafkaException | CompletionException e) {
+        } catch (KafkaException | CompletionException | CancellationException e) {
             log.info("The next owner will see some messages again: {}", Failures.forLog(e));
         }
         onPartitionsLost(partitions);

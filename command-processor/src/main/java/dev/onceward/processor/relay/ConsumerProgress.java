@@ -3,7 +3,9 @@ package dev.onceward.processor.relay;
 import static java.util.Objects.requireNonNull;
 
 import dev.onceward.kafka.KafkaClients;
+import dev.onceward.schema.background.Threads;
 import dev.onceward.schema.database.Database;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * <p>It notes the time and the partitions' ends, and waits until the group's offsets have passed those ends.
  */
 public final class ConsumerProgress {
+
+    private static final Duration TIME_TO_APPEAR = Duration.ofMillis(500);
 
     private record Mark(Instant time, Map<TopicPartition, Long> ends) {}
 
@@ -85,16 +89,14 @@ public final class ConsumerProgress {
         String name = kafka.settings().topic();
         TopicDescription topic;
         try {
-            topic = requireNonNull(kafka.admin()
-                    .describeTopics(List.of(name))
-                    .allTopicNames()
-                    .get()
-                    .get(name));
+            topic = describe(name);
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof UnknownTopicOrPartitionException) {
-                kafka.createTopics();
+            if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
+                throw e;
             }
-            throw e;
+            kafka.createTopics();
+            Threads.pause(TIME_TO_APPEAR);
+            topic = describe(name);
         }
         if (topicId != null && !topicId.equals(topic.topicId())) {
             topicGeneration.incrementAndGet();
@@ -104,6 +106,14 @@ public final class ConsumerProgress {
         return topic.partitions().stream()
                 .map(partition -> new TopicPartition(name, partition.partition()))
                 .toList();
+    }
+
+    private TopicDescription describe(String name) throws ExecutionException, InterruptedException {
+        return requireNonNull(kafka.admin()
+                .describeTopics(List.of(name))
+                .allTopicNames()
+                .get()
+                .get(name));
     }
 
     private Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec which)

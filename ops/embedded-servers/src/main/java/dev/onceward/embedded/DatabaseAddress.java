@@ -30,7 +30,7 @@ public record DatabaseAddress(String url, String user, String password) {
         return withDatabase(name);
     }
 
-    public DatabaseAddress withDatabase(String name) {
+    private DatabaseAddress withDatabase(String name) {
         return new DatabaseAddress(url.replaceFirst("(//[^/]+/)[^?]*", "$1" + name), user, password);
     }
 

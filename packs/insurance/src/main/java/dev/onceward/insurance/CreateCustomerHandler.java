@@ -24,7 +24,7 @@ record CreateCustomerHandler(JdbcClient jdbc) implements Handler<CreateCustomer,
                 .params(
                         command.caller().tenant(),
                         command.payload().name(),
-                        command.payload().nationalId())
+                        command.payload().nationalId().strip())
                 .query(UUID.class)
                 .optional()
                 .map(id -> Outcome.succeeded(new CreateCustomer.Result(id)))

@@ -32,6 +32,7 @@ public final class Migrator {
             Assert.state(
                     product.equals("PostgreSQL"),
                     "Onceward needs PostgreSQL, not " + product + ". Set spring.datasource.url.");
+            connection.setNetworkTimeout(Runnable::run, 0); // A migration, or the wait for another's, may take long.
             connection.setAutoCommit(false);
             statement.execute(LOCK);
             var pinned = new SingleConnectionDataSource(neverCommitting(connection), true);

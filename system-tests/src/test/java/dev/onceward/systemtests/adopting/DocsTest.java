@@ -22,14 +22,20 @@ class DocsTest {
     @Test
     void theFirstCommandIsTheExamplesAndTakesAtMost25Lines() throws IOException {
         List<String> command = List.of(
-                code("main/java/com/example/wallet/Debit.java"),
-                code("main/java/com/example/wallet/Balance.java"),
-                code("main/java/com/example/wallet/DebitHandler.java"),
-                code("main/resources/db/migration/V1__wallets.sql"));
+                code(EXAMPLE + "main/java/com/example/wallet/Debit.java"),
+                code(EXAMPLE + "main/java/com/example/wallet/Balance.java"),
+                code(EXAMPLE + "main/java/com/example/wallet/DebitHandler.java"),
+                code(EXAMPLE + "main/resources/db/migration/V1__wallets.sql"));
         assertThat(read("docs/first-command.md"))
                 .contains(command)
-                .contains(code("test/java/com/example/wallet/DebitTest.java"));
+                .contains(code(EXAMPLE + "test/java/com/example/wallet/DebitTest.java"));
         assertThat(command.stream().flatMap(String::lines)).hasSizeLessThanOrEqualTo(25);
+    }
+
+    @Test
+    void theExternalHandlerIsOneThatIsTested() throws IOException {
+        assertThat(read("docs/handlers.md"))
+                .contains(code("command-testkit/src/test/java/dev/onceward/testkit/example/ChargeHandler.java"));
     }
 
     @Test
@@ -64,7 +70,7 @@ class DocsTest {
     }
 
     private static String code(String file) throws IOException {
-        return read(EXAMPLE + file).replaceAll("(?m)^(package|import) .*\n", "").strip();
+        return read(file).replaceAll("(?m)^(package|import) .*\n", "").strip();
     }
 
     private static String read(String file) throws IOException {

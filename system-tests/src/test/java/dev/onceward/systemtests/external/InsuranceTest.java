@@ -28,7 +28,8 @@ class InsuranceTest extends WithAgency {
     void aCustomerGetsAQuoteAPolicyAndPays() {
         String customer = "{\"name\":\"Çağla 王\",\"nationalId\":\"" + key + "\"}";
         String customerId = waiting.post("/customers", key, customer).text("/customerId");
-        assertProblem(waiting.post("/customers", newKey(), customer), 422, "customer-exists");
+        assertProblem(
+                waiting.post("/customers", newKey(), customer.replace(key, " " + key + " ")), 422, "customer-exists");
         assertThat(Site.client(AGENCY.api, "rival", "s")
                         .waiting(25)
                         .post("/customers", key, customer)

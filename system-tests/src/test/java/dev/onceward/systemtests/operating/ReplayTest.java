@@ -37,6 +37,8 @@ class ReplayTest {
         site.awaitNoLag();
         assertThat(CliRun.on(site, "replay", "--from", "2999-01-01 00:00:00+03").output(0))
                 .contains("Read 0 messages");
+        assertThat(CliRun.on(site, "replay", "--onceward.kafka.topic=other").output(1))
+                .contains("There is no topic other");
         assertThat(site.effects(backingOff.get(0))).isZero();
 
         assertThat(CliRun.on(site, "replay").output(0)).contains("final: 1", "unfinished: 1", "no record: 1");

@@ -79,7 +79,8 @@ class DatabaseOutageTest {
         SITE.deliver(Probe.BATCHED, 0, delivered);
         assertThat(List.of(
                         client.postAsync("/orders", key, order(1)),
-                        client.send("GET", "/commands/" + interrupted, null)))
+                        client.send("GET", "/commands/" + interrupted, null),
+                        client.send("GET", "/orders/" + key, null)))
                 .allSatisfy(reply -> assertProblem(
                         reply.orTimeout(PROMPTLY.toSeconds(), SECONDS).join(), 503, "unavailable"));
         assertThat(List.of(API, PROCESSOR)).allMatch(service -> !service.isReady() && service.isHealthy("liveness"));

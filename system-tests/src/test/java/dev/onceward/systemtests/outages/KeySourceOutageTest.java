@@ -2,6 +2,7 @@ package dev.onceward.systemtests.outages;
 
 import static dev.onceward.systemtests.fixture.Requests.assertProblem;
 import static dev.onceward.systemtests.fixture.Requests.eventually;
+import static dev.onceward.systemtests.fixture.Requests.joinAll;
 import static dev.onceward.systemtests.fixture.Requests.newKey;
 import static dev.onceward.systemtests.fixture.Requests.order;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -66,6 +67,10 @@ class KeySourceOutageTest {
             proxy.stall();
             published.set(rotated);
             assertProblem(post.apply(rotated), 503, "unavailable");
+            ApiClient stranger = ApiClient.of(api.address(), rotated.token("t", "s"));
+            assertThat(joinAll(30, i -> stranger.postAsync("/orders", newKey(), order(1))))
+                    .as("those that hold no place while the source is asked")
+                    .anyMatch(reply -> reply.text("/detail").contains("is being fetched"));
             assertThat(post.apply(first).status()).isEqualTo(202);
             assertThat(api.isReady()).isTrue();
             proxy.mend();

@@ -63,7 +63,7 @@ class OverloadTest {
 
     @Test
     void waitersAndIntakeAreBoundedAndSigtermAnswersTheWaiters() {
-        Service api = site.api(site.launch.with("onceward.limits.waiters", 50).with("onceward.limits.requests", 3));
+        Service api = site.api(site.launch.with("onceward.limits.waiters", 50).with("onceward.limits.requests", 53));
         ApiClient client = Site.client(api);
         List<CompletableFuture<Reply>> waiters = IntStream.range(0, 50)
                 .mapToObj(i -> client.waiting(25).postAsync("/orders", newKey(), order(1)))

@@ -3,8 +3,8 @@ package dev.onceward.cli.operating;
 import dev.onceward.cli.local.DataFolder;
 import dev.onceward.kafka.KafkaClientsAutoConfiguration;
 import dev.onceward.schema.database.Database;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.springframework.boot.Banner;
@@ -17,8 +17,9 @@ import org.springframework.boot.kafka.autoconfigure.KafkaAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.PropertiesPropertySource;
+import org.springframework.util.Assert;
+import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** The database and the Kafka that Spring's usual settings name or, if they name neither, those of the local stack. */
 final class Installation {
@@ -35,19 +36,17 @@ final class Installation {
     @Mixin
     DataFolder data;
 
-    @Option(
-            names = "--set",
-            paramLabel = "NAME=VALUE",
-            description = "A Spring setting. The environment works as well.")
-    Map<String, String> settings = new LinkedHashMap<>();
+    @CommandLine.Unmatched
+    List<String> settings = new ArrayList<>();
 
     ConfigurableApplicationContext connect() {
+        settings.forEach(setting ->
+                Assert.state(setting.matches("--(spring|onceward)\\..+=.*"), "Unknown argument: " + setting));
         var application = new SpringApplication(Connections.class);
         application.setWebApplicationType(WebApplicationType.NONE);
         application.setBannerMode(Banner.Mode.OFF);
         application.addInitializers(context -> fallBackToLocalStack(context.getEnvironment()));
-        return application.run(
-                settings.entrySet().stream().map(setting -> "--" + setting).toArray(String[]::new));
+        return application.run(settings.toArray(String[]::new));
     }
 
     static Database database(ConfigurableApplicationContext connections) {

@@ -1,0 +1,3 @@
+package dev.onceward.testkit.example;
+
+record Receipt(String bookingNumber) {}
