@@ -12,14 +12,14 @@ import org.apache.kafka.common.TopicPartition;
 /** Deliveries finish in any order. An offset may be committed only when all before it on its partition have. */
 final class OpenOffsets {
 
-    private record Poll(OffsetAndMetadata next, CompletableFuture<Void> done) {}
+    private record Poll(long next, CompletableFuture<Void> done) {}
 
     private final Map<TopicPartition, Deque<Poll>> open = new HashMap<>();
     private final Map<TopicPartition, OffsetAndMetadata> uncommitted = new HashMap<>();
 
     void add(Map<TopicPartition, OffsetAndMetadata> nextOffsets, CompletableFuture<Void> done) {
         nextOffsets.forEach((partition, next) ->
-                open.computeIfAbsent(partition, first -> new ArrayDeque<>()).add(new Poll(next, done)));
+                open.computeIfAbsent(partition, first -> new ArrayDeque<>()).add(new Poll(next.offset(), done)));
     }
 
     /**
@@ -31,7 +31,10 @@ final class OpenOffsets {
         open.forEach((partition, polls) -> {
             while (!polls.isEmpty() && polls.getFirst().done().isDone()) {
                 polls.getFirst().done().join();
-                uncommitted.put(partition, polls.removeFirst().next());
+                // With no leader epoch. A commit can land after its topic has been made anew, and every later consumer
+                // would wait for good for the new topic to reach the old epoch.
+                uncommitted.put(
+                        partition, new OffsetAndMetadata(polls.removeFirst().next()));
             }
         });
         return Map.copyOf(uncommitted);

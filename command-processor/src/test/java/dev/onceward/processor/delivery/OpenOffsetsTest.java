@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -38,6 +39,13 @@ class OpenOffsetsTest {
         assertThat(offsets.ready()).isEqualTo(at(10));
         offsets.committed(at(10));
         assertThat(offsets.ready()).isEmpty();
+    }
+
+    @Test
+    void commitsNoLeaderEpochThatCouldOutliveItsTopic() {
+        slow.complete(null);
+        offsets.add(Map.of(PARTITION, new OffsetAndMetadata(40, Optional.of(7), "")), completedFuture(null));
+        assertThat(offsets.ready().get(PARTITION).leaderEpoch()).isEmpty();
     }
 
     @Test

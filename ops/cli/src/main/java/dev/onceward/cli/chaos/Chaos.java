@@ -105,7 +105,9 @@ public final class Chaos implements Callable<Integer> {
                 long share = commands / (plan.size() + 1L);
                 clients.allow((int) (share * (i + 1)));
                 long underWay = share * i + share / 10;
-                awaitUnlessStuck(rig, () -> underWay - clients.started());
+                if (!awaitUnlessStuck(rig, () -> underWay - clients.started())) {
+                    break;
+                }
                 plan.get(i).strike(rig, random);
                 struck.merge(plan.get(i), 1, Integer::sum);
             }
@@ -120,8 +122,8 @@ public final class Chaos implements Callable<Integer> {
                 .toList();
     }
 
-    /** What is still left after a long standstill is for the audit to report. */
-    private static void awaitUnlessStuck(Rig rig, LongSupplier left) {
+    /** False if it got stuck. What is still left after a long standstill is for the audit to report. */
+    private static boolean awaitUnlessStuck(Rig rig, LongSupplier left) {
         long least = Long.MAX_VALUE;
         long lastMoved = System.nanoTime();
         for (long now = left.getAsLong(); now > 0; now = left.getAsLong()) {
@@ -129,10 +131,11 @@ public final class Chaos implements Callable<Integer> {
                 least = now;
                 lastMoved = System.nanoTime();
             } else if (System.nanoTime() - lastMoved > MAX_STANDSTILL.toNanos()) {
-                return;
+                return false;
             }
             rig.restartWhatHasEnded();
             Patience.pause(Duration.ofMillis(100));
         }
+        return true;
     }
 }
