@@ -33,7 +33,8 @@ class RedeliveryTest {
     static void startTwoProcessors() {
         Launch purging = SITE.launch
                 .with("onceward.retention.purge-interval", "50ms")
-                .with("onceward.retention.results", "1ms")
+                // Long enough that a repeated message still finds a request that it could run.
+                .with("onceward.retention.results", "2s")
                 .with("onceward.handlers.time-limit", "1m");
         List.of(SITE.processor(purging), SITE.processor(purging)).forEach(Service::awaitReady);
         eventually(() -> assertThat(SITE.topic.owners()).isEqualTo(2));
