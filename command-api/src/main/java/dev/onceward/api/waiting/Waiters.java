@@ -83,11 +83,11 @@ public final class Waiters implements SmartLifecycle {
             waiter.giveUp();
         }
         return waiter.result.whenComplete((answer, failure) -> {
-            waiting.computeIfPresent(
-                    record.id(),
-                    (id, all) -> all.stream().allMatch(one -> one.result.isDone())
-                            ? null
-                            : all.stream().filter(one -> !one.result.isDone()).toList());
+            waiting.computeIfPresent(record.id(), (id, all) -> {
+                List<Waiter> left =
+                        all.stream().filter(one -> !one.result.isDone()).toList();
+                return left.isEmpty() ? null : left;
+            });
             waited.record(System.nanoTime() - waiter.since, NANOSECONDS);
         });
     }

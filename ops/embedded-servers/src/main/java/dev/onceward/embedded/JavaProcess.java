@@ -108,7 +108,7 @@ public class JavaProcess implements Server {
         return Patience.unchecked(() -> new String(Files.readAllBytes(log), UTF_8));
     }
 
-    /** Throws an {@link } . */
+    /** Throws an {@link IllegalStateException} with the end of the log, if the process has ended. */
     public void requireAlive() {
         if (!isAlive()) {
             List<String> lines =

@@ -10,7 +10,7 @@ public final class Patience {
 
     private Patience() {}
 
-    /** Throws an {@link } . */
+    /** Throws an {@link IllegalStateException} that names what did not happen in time. */
     public static void until(String what, Duration limit, BooleanSupplier condition) {
         long deadline = System.nanoTime() + limit.toNanos();
         while (!condition.getAsBoolean()) {
