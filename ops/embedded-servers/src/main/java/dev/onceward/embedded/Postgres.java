@@ -87,6 +87,13 @@ public final class Postgres implements Server {
                 .toList();
     }
 
+    /** Twice: until the postmaster is stopped, it may fork a child that the first list lacks. */
+    @Override
+    public void freeze() {
+        Server.super.freeze();
+        Server.super.freeze();
+    }
+
     @Override
     public synchronized void kill() {
         // A postmaster that is killed cannot tell the children that it has just forked.
