@@ -8,6 +8,7 @@ import dev.onceward.api.http.Capacity;
 import dev.onceward.api.http.Cors;
 import dev.onceward.api.http.Exchange;
 import dev.onceward.api.http.Refusal;
+import dev.onceward.schema.Submission;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpFilter;
@@ -45,9 +46,14 @@ public final class Front extends HttpFilter {
         }
         Exchange exchange;
         try {
+            // Before the request goes asynchronous: only then does Tomcat read off the rest of the body before it
+            // closes, and closing with unread bytes would reset the connection under the answer.
+            if (request.getContentLengthLong() > Submission.MAX_REQUEST_BYTES) {
+                throw Refusal.bodyTooLarge();
+            }
             exchange = Exchange.open(request, response, capacity);
-        } catch (Refusal busy) {
-            busy.answer().writeTo(response);
+        } catch (Refusal refusal) {
+            refusal.answer().writeTo(response);
             return;
         }
         serve(exchange, endpoint);

@@ -20,11 +20,16 @@ import org.springframework.http.MediaType;
 /** Reads a JSON body as it arrives, so that a slow client holds no thread, and only the bytes that it has sent. */
 public final class RequestBody implements ReadListener {
     private static final int CHUNK_BYTES = 8 * 1024;
+    // A refused body is read on and dropped, up to here. Closing on a client that is still sending loses it the answer.
+    private static final int MAX_READ_BYTES = 2 * 1024 * 1024;
 
     private final Exchange exchange;
     private final ServletInputStream in;
     private final ByteArrayOutputStream received = new ByteArrayOutputStream();
     private final CompletableFuture<byte[]> body = new CompletableFuture<>();
+
+    private int readBytes;
+    private @Nullable Refusal refusal;
 
     private RequestBody(Exchange exchange, ServletInputStream in) {
         this.exchange = exchange;
@@ -39,9 +44,6 @@ public final class RequestBody implements ReadListener {
             throw Refusal.mediaTypeUnsupported();
         }
         long length = request.getContentLengthLong();
-        if (length > Submission.MAX_REQUEST_BYTES) {
-            throw Refusal.bodyTooLarge();
-        }
         try {
             ServletInputStream in = request.getInputStream();
             var reader = new RequestBody(exchange, in);
@@ -70,18 +72,25 @@ public final class RequestBody implements ReadListener {
 
     private void readChunk(byte[] chunk) throws IOException {
         int length = Math.max(in.read(chunk), 0);
-        if (received.size() + length > Submission.MAX_REQUEST_BYTES) {
+        readBytes += length;
+        if (readBytes > MAX_READ_BYTES) {
             body.completeExceptionally(Refusal.bodyTooLarge());
-        } else if (!exchange.hold(2 * length)) { // A growing buffer may be twice its content.
-            body.completeExceptionally(Refusal.busy());
-        } else {
+        } else if (readBytes > Submission.MAX_REQUEST_BYTES) {
+            refusal = Refusal.bodyTooLarge();
+        } else if (refusal == null && exchange.hold(2 * length)) { // A growing buffer may be twice its content.
             received.write(chunk, 0, length);
+        } else {
+            refusal = Refusal.busy();
         }
     }
 
     @Override
     public void onAllDataRead() {
-        body.complete(received.toByteArray());
+        if (refusal == null) {
+            body.complete(received.toByteArray());
+        } else {
+            body.completeExceptionally(refusal);
+        }
     }
 
     @Override

@@ -95,7 +95,11 @@ final class Membership implements ConsumerRebalanceListener, AutoCloseable {
                 .map(delivery -> delivery.whenComplete((nothing, failure) -> room.release()))
                 .toArray(CompletableFuture[]::new));
         deadLetters.send(unreadable);
-        offsets.add(records.nextOffsets(), done);
+        // A poll also reports partitions that brought nothing. They have no reason to wait for the others' handlers.
+        records.nextOffsets()
+                .forEach((partition, next) -> offsets.add(
+                        Map.of(partition, next),
+                        records.records(partition).isEmpty() ? CompletableFuture.allOf() : done));
     }
 
     private long endOfInheritance(TopicPartition partition, List<ConsumerRecord<byte[], byte[]>> firstPoll) {

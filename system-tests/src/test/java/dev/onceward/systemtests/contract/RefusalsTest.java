@@ -12,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -96,7 +97,8 @@ class RefusalsTest extends Contract {
                     .send("POST", "/orders", publisher)
                     .join();
         };
-        assertProblem(post.apply(LIMIT + 1), 413, "body-too-large");
+        // Often, and far over too: an answer that overtakes its request is lost only now and then.
+        IntStream.range(0, 40).forEach(i -> assertProblem(post.apply(LIMIT + 1 + i * 20_000), 413, "body-too-large"));
         assertThat(post.apply(LIMIT).status()).isEqualTo(201);
     }
 

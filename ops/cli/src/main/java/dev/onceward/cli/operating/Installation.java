@@ -20,6 +20,7 @@ import org.springframework.core.env.PropertiesPropertySource;
 import org.springframework.util.Assert;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.UnmatchedArgsBinding;
 
 /** The database and the Kafka that Spring's usual settings name or, if they name neither, those of the local stack. */
 final class Installation {
@@ -36,8 +37,20 @@ final class Installation {
     @Mixin
     DataFolder data;
 
-    @CommandLine.Unmatched
-    List<String> settings = new ArrayList<>();
+    @CommandLine.Spec(CommandLine.Spec.Target.MIXEE)
+    void takeSettingsAsArguments(CommandLine.Model.CommandSpec command) {
+        command.addUnmatchedArgsBinding(UnmatchedArgsBinding.forStringArrayConsumer(new CommandLine.Model.ISetter() {
+            @Override
+            public <T> T set(T unmatched) {
+                if (unmatched instanceof String[] arguments) {
+                    settings.addAll(List.of(arguments));
+                }
+                return unmatched;
+            }
+        }));
+    }
+
+    private final List<String> settings = new ArrayList<>();
 
     ConfigurableApplicationContext connect() {
         settings.forEach(setting ->
