@@ -34,6 +34,8 @@
     <module>command-client</module>
     <module>command-testkit</module>
     <module>ops/cli</module>
+    <module>ops/console</module>
+    <module>ops/gateway</module>
     <module>ops/bench</module>
     <module>examples</module>
     <module>system-tests</module>

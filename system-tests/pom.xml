@@ -16,6 +16,8 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
+    <!-- These need more than a JDK. -Pinstalled runs them. -->
+    <excludedGroups>installed</excludedGroups>
   </properties>
 
   <dependencies>
@@ -44,6 +46,34 @@
       <groupId>dev.onceward</groupId>
       <artifactId>pack-insurance</artifactId>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- Only so that its jar is built first. -->
+      <groupId>dev.onceward</groupId>
+      <artifactId>console</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- Only so that its jar is built first. -->
+      <groupId>dev.onceward</groupId>
+      <artifactId>gateway</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -124,6 +154,13 @@
       <id>containers</id>
       <properties>
         <containers>true</containers>
+      </properties>
+    </profile>
+    <profile>
+      <id>installed</id>
+      <properties>
+        <groups>installed</groups>
+        <excludedGroups/>
       </properties>
     </profile>
   </profiles>
