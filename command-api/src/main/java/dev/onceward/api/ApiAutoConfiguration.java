@@ -21,6 +21,7 @@ import dev.onceward.api.intake.Intake;
 import dev.onceward.api.openapi.OpenApiDocument;
 import dev.onceward.api.openapi.OpenApiPages;
 import dev.onceward.api.records.Records;
+import dev.onceward.api.shield.Shield;
 import dev.onceward.api.waiting.Waiters;
 import dev.onceward.handler.CommandHandler;
 import dev.onceward.handler.CommandType;
@@ -28,6 +29,7 @@ import dev.onceward.kafka.Publisher;
 import dev.onceward.schema.RetentionSettings;
 import dev.onceward.schema.Submissions;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.observing.Traces;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.stream.Stream;
@@ -108,8 +110,15 @@ public class ApiAutoConfiguration {
     }
 
     @Bean
-    StatusEndpoints oncewardStatusEndpoints(Database database, Records records, Waiters waiters, Answers answers) {
-        return new StatusEndpoints(database, records, waiters, answers);
+    StatusEndpoints oncewardStatusEndpoints(
+            Database database, Records records, Waiters waiters, Answers answers, Shield shield, MeterRegistry meters) {
+        return new StatusEndpoints(database, records, waiters, answers, shield, meters);
+    }
+
+    @Bean
+    SubmitEndpoint.Parts oncewardSubmitting(
+            Inspector inspector, Shield shield, Intake intake, Waiters waiters, Answers answers, Traces traces) {
+        return new SubmitEndpoint.Parts(inspector, shield, intake, waiters, answers, traces);
     }
 
     @Bean
@@ -117,15 +126,12 @@ public class ApiAutoConfiguration {
             ObjectProvider<CommandType<?, ?>> declared,
             ObjectProvider<CommandHandler<?, ?>> handlers,
             StatusEndpoints status,
-            Inspector inspector,
-            Intake intake,
-            Waiters waiters,
-            Answers answers,
+            SubmitEndpoint.Parts submitting,
             MeterRegistry meters) {
         return new Routes(
                 Stream.concat(declared.stream(), handlers.stream().map(CommandHandler::type))
                         .toList(),
-                type -> new SubmitEndpoint(type, inspector, intake, waiters, answers, meters),
+                type -> new SubmitEndpoint(type, submitting, meters),
                 status);
     }
 
@@ -148,11 +154,16 @@ public class ApiAutoConfiguration {
     }
 
     @Bean
-    Front oncewardFront(Routes routes, Callers callers, ApiSettings.Origins origins, ApiSettings.Limits limits) {
+    Front oncewardFront(
+            Routes routes,
+            Callers callers,
+            ApiSettings.Origins origins,
+            ApiSettings.Limits limits,
+            MeterRegistry meters) {
         int requests = requireNonNullElse(limits.requests(), HeapBudget.requests());
         var capacity = new Capacity(
                 requests, requireNonNullElse(limits.waiters(), requests - requests / 10), HeapBudget.bodyBytes());
-        return new Front(routes, callers, new Cors(origins.allowedOrigins()), capacity);
+        return new Front(routes, callers, new Cors(origins.allowedOrigins()), capacity, meters);
     }
 
     // Before the application's filters: its security never sees our paths, so we need not open or change it.

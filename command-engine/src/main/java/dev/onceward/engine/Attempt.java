@@ -9,17 +9,27 @@ import dev.onceward.handler.Handler;
 import dev.onceward.handler.Outcome;
 import dev.onceward.schema.Ending;
 import dev.onceward.schema.State;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One transaction: claim the commands, run their handler, store the outcomes, commit. */
 final class Attempt<P, R> {
 
-    private record Result<P>(Claimed<P> claimed, Map<UUID, Ending> endings, boolean rolledBack) {}
+    /** @param endedAt absent unless the endings were stored */
+    private record Result<P>(
+            Claimed<P> claimed,
+            Map<UUID, Ending> endings,
+            @Nullable Instant endedAt) {
+        boolean wasRolledBack() {
+            return endedAt == null && !endings.isEmpty();
+        }
+    }
 
     private final CommandHandler<P, R> handler;
     private final Policy policy;
@@ -36,37 +46,43 @@ final class Attempt<P, R> {
     void run(UUID[] ids) throws TransactionFailure {
         Result<P> first = transact(ids, this::decide, handler instanceof Handler);
         // A rollback, not a savepoint, undoes a rejected command's writes: it also drops its entities and its hooks.
-        Result<P> result = first.rolledBack() ? transact(ids, commands -> first.endings(), false) : first;
+        Result<P> result = first.wasRolledBack() ? transact(ids, claimed -> first.endings(), false) : first;
 
         workshop.wakeUps().send(result.endings().keySet());
         meters.attempted(ids.length, result.claimed().size());
-        result.endings().values().forEach(meters::ended);
+        for (Command<P> command : result.claimed().commands()) {
+            meters.ended(command, requireNonNull(result.endings().get(command.id())), requireNonNull(result.endedAt()));
+        }
         workshop.setbacks().recordUnreadable(result.claimed(), policy, meters);
     }
 
-    private Result<P> transact(
-            UUID[] ids, Function<List<Command<P>>, Map<UUID, Ending>> decision, boolean undoRejection)
+    private Result<P> transact(UUID[] ids, Function<Claimed<P>, Map<UUID, Ending>> decision, boolean undoRejection)
             throws TransactionFailure {
         return workshop.transactions().run(policy.timeLimit(), transaction -> {
             Claimed<P> claimed = workshop.claims().claim(ids, handler.type(), transaction);
             if (claimed.commands().isEmpty()) {
-                return new Result<>(claimed, Map.of(), false);
+                return new Result<>(claimed, Map.of(), null);
             }
             transaction.handlerStarts();
-            Map<UUID, Ending> endings = decision.apply(claimed.commands());
+            Map<UUID, Ending> endings = decision.apply(claimed);
             if (undoRejection && endings.values().stream().anyMatch(ending -> ending.state() == State.REJECTED)) {
                 transaction.rollBackAtEnd();
-                return new Result<>(claimed, endings, true);
+                return new Result<>(claimed, endings, null);
             }
-            workshop.claims().end(claimed.commands(), State.PENDING, endings);
-            return new Result<>(claimed, endings, false);
+            return new Result<>(claimed, endings, workshop.claims().end(claimed.commands(), State.PENDING, endings));
         });
     }
 
-    private Map<UUID, Ending> decide(List<Command<P>> commands) {
-        Map<UUID, Outcome<R>> outcomes = handler instanceof BatchHandler<P, R> batch
-                ? batch.handle(commands)
-                : Collections.singletonMap(commands.get(0).id(), ((Handler<P, R>) handler).handle(commands.get(0)));
+    private Map<UUID, Ending> decide(Claimed<P> claimed) {
+        List<Command<P>> commands = claimed.commands();
+        Map<UUID, Outcome<R>> outcomes = workshop.context()
+                .run(
+                        "handle " + handler.type().name(),
+                        claimed,
+                        () -> handler instanceof BatchHandler<P, R> batch
+                                ? batch.handle(commands)
+                                : Collections.singletonMap(
+                                        commands.get(0).id(), ((Handler<P, R>) handler).handle(commands.get(0))));
         Map<UUID, Ending> endings = new HashMap<>();
         for (Command<P> command : commands) {
             Outcome<R> outcome = requireNonNull(outcomes.get(command.id()), "The handler returned no outcome");

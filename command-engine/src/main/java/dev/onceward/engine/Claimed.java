@@ -10,8 +10,9 @@ import tools.jackson.core.JacksonException;
  * The records that a transaction has locked.
  *
  * @param unreadable those whose request does not bind to this release's payload class, with the reason
+ * @param traceparents of the commands that have one
  */
-record Claimed<P>(List<Command<P>> commands, Map<UUID, JacksonException> unreadable) {
+record Claimed<P>(List<Command<P>> commands, Map<UUID, JacksonException> unreadable, Map<UUID, String> traceparents) {
 
     int size() {
         return commands.size() + unreadable.size();

@@ -15,6 +15,7 @@ import dev.onceward.schema.json.StrictJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -41,7 +42,7 @@ final class Claims {
               order by id
               for update skip locked
             )
-            select claimed.id, attempts, tenant, subject, key, created_at, request, pg_current_xact_id()::xid as xid
+            select claimed.id, attempts, tenant, subject, key, created_at, request, traceparent, pg_current_xact_id()::xid as xid
             from limits, claimed, lateral (select * from onceward.commands where id = claimed.id offset 0) as command
             """;
 
@@ -53,7 +54,7 @@ final class Claims {
               insert into onceward.outcomes (id, attempts, state, body)
               select * from unnest(?::uuid[], ?::int[], ?::text[], ?::bytea[])
             )
-            select count(*) from ended
+            select count(*), statement_timestamp() as completed_at from ended
             """;
 
     private final Database database;
@@ -66,7 +67,12 @@ final class Claims {
     <P> Claimed<P> claim(UUID[] ids, CommandType<P, ?> type, Transaction transaction) {
         String serverLimit =
                 Long.toString(transaction.timeLimit().plus(SERVER_LEEWAY).toMillis());
+        Map<UUID, String> traceparents = new HashMap<>();
         Database.RowReader<Command<byte[]>> reader = row -> {
+            String traceparent = row.getString("traceparent");
+            if (traceparent != null) {
+                traceparents.put(Rows.id(row), traceparent);
+            }
             transaction.isKnownAs(row.getString("xid"));
             return read(row);
         };
@@ -81,23 +87,25 @@ final class Claims {
                 unreadable.put(raw.id(), e);
             }
         }
-        return new Claimed<>(Collections.unmodifiableList(commands), unreadable);
+        return new Claimed<>(Collections.unmodifiableList(commands), unreadable, traceparents);
     }
 
-    /** Makes claimed commands final. */
-    <P> void end(List<Command<P>> commands, State expected, Map<UUID, Ending> endings) {
+    /** Makes claimed commands final, and says when. */
+    <P> Instant end(List<Command<P>> commands, State expected, Map<UUID, Ending> endings) {
         UUID[] ids = Columns.uuids(commands, Command::id);
         Function<Command<P>, Ending> ending = command -> requireNonNull(endings.get(command.id()));
-        int ended = database.queryOne(
+        return database.queryOne(
                 END,
-                row -> row.getInt(1),
+                row -> {
+                    Assert.state(row.getInt("count") == ids.length, "A claimed command was no longer unfinished");
+                    return Rows.instant(row, "completed_at");
+                },
                 ids,
                 expected.word(),
                 ids,
                 Columns.ints(commands, Command::attempt),
                 Columns.texts(commands, ending.andThen(end -> end.state().word())),
                 Columns.bytes(commands, ending.andThen(Ending::body)));
-        Assert.state(ended == ids.length, "A claimed command was no longer unfinished");
     }
 
     private static Command<byte[]> read(ResultSet row) throws SQLException {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.onceward.handler.CommandHandler;
 import dev.onceward.handler.ExternalHandler;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.observing.Traces;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.List;
@@ -25,9 +26,10 @@ public final class Engine implements AutoCloseable {
             HandlerSettings settings,
             Database database,
             PlatformTransactionManager transactionManager,
-            MeterRegistry meters) {
+            MeterRegistry meters,
+            Traces traces) {
         settings.requireOnly(typeNames(handlers));
-        workshop = Workshop.open(database, transactionManager, meters);
+        workshop = Workshop.open(database, transactionManager, meters, traces);
         for (CommandHandler<?, ?> handler : handlers) {
             String type = handler.type().name();
             lanes.put(type, laneFor(handler, settings.policyFor(type)));

@@ -2,6 +2,7 @@ package dev.onceward.engine;
 
 import dev.onceward.handler.CommandHandler;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.observing.Traces;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -24,8 +25,9 @@ public class EngineAutoConfiguration {
             HandlerSettings settings,
             Database database,
             PlatformTransactionManager transactionManager,
-            MeterRegistry meters) {
-        return new Engine(handlers.stream().toList(), settings, database, transactionManager, meters);
+            MeterRegistry meters,
+            Traces traces) {
+        return new Engine(handlers.stream().toList(), settings, database, transactionManager, meters, traces);
     }
 
     @Bean

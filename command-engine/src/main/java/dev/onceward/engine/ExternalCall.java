@@ -2,6 +2,7 @@ package dev.onceward.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.onceward.handler.Command;
 import dev.onceward.handler.ExternalHandler;
 import dev.onceward.handler.Report;
 import dev.onceward.schema.State;
@@ -9,24 +10,21 @@ import dev.onceward.schema.database.Failures;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 
 /** Uses a lease: one call or look-up, with no transaction open and no connection held. */
 final class ExternalCall<P, A> {
     private final ExternalHandler<P, A, ?> handler;
     private final Policy policy;
-    private final HandlerThreads threads;
+    private final Workshop workshop;
     private final Reports reports;
     private final TypeMeters meters;
 
     ExternalCall(
-            ExternalHandler<P, A, ?> handler,
-            Policy policy,
-            HandlerThreads threads,
-            Reports reports,
-            TypeMeters meters) {
+            ExternalHandler<P, A, ?> handler, Policy policy, Workshop workshop, Reports reports, TypeMeters meters) {
         this.handler = handler;
         this.policy = policy;
-        this.threads = threads;
+        this.workshop = workshop;
         this.reports = reports;
         this.meters = meters;
     }
@@ -39,7 +37,7 @@ final class ExternalCall<P, A> {
         long deadline = System.nanoTime() + policy.timeLimit().toNanos();
         var asked = new CompletableFuture<Report<A>>();
         try {
-            store(lease, threads.run(() -> ask(lease, asked), () -> deadline - System.nanoTime(), () -> {}));
+            store(lease, workshop.threads().run(() -> ask(lease, asked), () -> deadline - System.nanoTime(), () -> {}));
             return asked.join() instanceof Report.Decided;
         } catch (ExecutionException e) {
             reports.unknown(lease, Failures.forRecord(requireNonNull(e.getCause())));
@@ -59,14 +57,19 @@ final class ExternalCall<P, A> {
     private Report<A> ask(Lease<P> lease, CompletableFuture<Report<A>> asked) {
         Report<A> report;
         if (!lease.isForCall()) {
-            report = handler.lookUp(lease.command());
+            report = traced("look up", lease, handler::lookUp);
         } else if (lease.isFresh()) {
-            report = handler.call(lease.command());
+            report = traced("call", lease, handler::call);
         } else {
             report = Report.neverReceived("Too little of the lease was left to start the call");
         }
         asked.complete(requireNonNull(report, "The handler returned no report"));
         return report;
+    }
+
+    private Report<A> traced(String step, Lease<P> lease, Function<Command<P>, Report<A>> code) {
+        return workshop.context()
+                .run(step + " " + handler.type().name(), lease.claimed(), () -> code.apply(lease.command()));
     }
 
     private void store(Lease<P> lease, Report<A> report) {

@@ -38,7 +38,7 @@ final class ExternalLane<P, A, R> implements Lane {
         meters = new TypeMeters(type, workshop.meters());
         var reports = new Reports(workshop.patient(), policy, meters);
         step = new ExternalStep<>(handler, policy, workshop, meters, reports);
-        call = new ExternalCall<>(handler, policy, workshop.threads(), reports, meters);
+        call = new ExternalCall<>(handler, policy, workshop, reports, meters);
         workers = new JobQueue(type, policy.concurrency(), 1, jobs -> work(jobs.get(0)));
         overflow = new JobQueue(type + " overflow", 1, 1_000, this::keepForLater);
         // In the background: a processor that does not migrate may start while its database is down.

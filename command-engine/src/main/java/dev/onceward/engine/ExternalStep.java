@@ -11,11 +11,13 @@ import dev.onceward.schema.Ending;
 import dev.onceward.schema.State;
 import dev.onceward.schema.database.Failures;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
@@ -26,8 +28,10 @@ final class ExternalStep<P, A, R> {
     private record Result<P>(
             Claimed<P> claimed,
             @Nullable Lease<P> lease,
-            @Nullable Ending ending,
+            @Nullable Ended ended,
             @Nullable Ending refusal) {}
+
+    private record Ended(Ending ending, Instant at) {}
 
     private final ExternalHandler<P, A, R> handler;
     private final Policy policy;
@@ -54,9 +58,10 @@ final class ExternalStep<P, A, R> {
             Result<P> result = first.refusal() == null ? first : transact(id, first.refusal(), taken);
             meters.attempted(1, result.claimed().size());
             workshop.setbacks().recordUnreadable(result.claimed(), policy, meters);
-            if (result.ending() != null) {
+            Ended ended = result.ended();
+            if (ended != null) {
                 workshop.wakeUps().send(List.of(id));
-                meters.ended(result.ending());
+                meters.ended(result.claimed().commands().get(0), ended.ending(), ended.at());
             }
             return Optional.ofNullable(result.lease());
         } catch (TransactionFailure failure) {
@@ -84,7 +89,7 @@ final class ExternalStep<P, A, R> {
             }
             transaction.handlerStarts();
             if (step == Step.SETTLE) {
-                return end(claimed, call, settle(command, call));
+                return end(claimed, call, traced("settle", claimed, () -> settle(command, call)));
             }
             if (step == Step.WAIT_FOR_OPERATOR) {
                 leases.waitForOperator(id, call);
@@ -94,17 +99,21 @@ final class ExternalStep<P, A, R> {
                 if (refusal != null && !call.isInDoubt()) {
                     return end(claimed, call, refusal);
                 }
-                Optional<Ending> rejection = prepare(command, call);
+                Optional<Ending> rejection = traced("prepare", claimed, () -> prepare(command, call));
                 if (rejection.isPresent()) {
                     transaction.rollBackAtEnd();
                     return new Result<>(claimed, null, null, rejection.get());
                 }
             }
-            var lease = new Lease<>(UUID.randomUUID(), command, step == Step.CALL, call, System.nanoTime());
+            var lease = new Lease<>(UUID.randomUUID(), claimed, step == Step.CALL, call, System.nanoTime());
             taken.set(lease);
             leases.take(lease, leaseLength());
             return new Result<>(claimed, lease, null, null);
         });
+    }
+
+    private <T> T traced(String step, Claimed<P> claimed, Supplier<T> code) {
+        return workshop.context().run(step + " " + handler.type().name(), claimed, code);
     }
 
     // Only a restored command is in doubt before it is prepared. It may have been done, so it cannot just be rejected.
@@ -132,12 +141,12 @@ final class ExternalStep<P, A, R> {
     }
 
     private Result<P> end(Claimed<P> claimed, CallState call, Ending ending) {
-        workshop.claims()
+        Instant at = workshop.claims()
                 .end(
                         claimed.commands(),
                         call.state(),
                         Map.of(claimed.commands().get(0).id(), ending));
-        return new Result<>(claimed, null, ending, null);
+        return new Result<>(claimed, null, new Ended(ending, at), null);
     }
 
     private Duration leaseLength() {

@@ -1,23 +1,21 @@
 package dev.onceward.engine;
 
+import dev.onceward.schema.background.OutageLog;
 import dev.onceward.schema.background.Threads;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Failures;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 
 /** Repeats a statement until the database has taken it, so that no delivery is skipped in an outage. */
 final class PatientDatabase {
-    private static final Logger log = LoggerFactory.getLogger(PatientDatabase.class);
+
     private static final Duration PAUSE = Duration.ofMillis(250);
 
     private final Database database;
-    private final AtomicBoolean failing = new AtomicBoolean();
+    private final OutageLog outages = new OutageLog("database");
 
     PatientDatabase(Database database) {
         this.database = database;
@@ -28,14 +26,10 @@ final class PatientDatabase {
         while (true) {
             try {
                 List<T> rows = database.query(sql, reader, parameters);
-                if (failing.compareAndSet(true, false)) {
-                    log.info("The database answers again");
-                }
+                outages.worked();
                 return rows;
             } catch (DataAccessException e) {
-                if (failing.compareAndSet(false, true)) {
-                    log.warn("Waiting for the database: {}", Failures.forLog(e));
-                }
+                outages.failed(Failures.forLog(e));
                 Threads.pause(PAUSE);
             }
         }

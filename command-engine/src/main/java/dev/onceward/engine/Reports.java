@@ -90,27 +90,13 @@ final class Reports {
                 ? null
                 : StrictJson.storable(evidence.transactionId(), MAX_CODE_LENGTH);
         String response = StrictJson.storable(evidence.response(), MAX_RESPONSE_LENGTH);
-        if (database.query(
-                                DECIDE,
-                                row -> true,
-                                state,
-                                decision.body(),
-                                id,
-                                lease.token(),
-                                code,
-                                transactionId,
-                                response)
-                        .isEmpty()
-                && database.query(
-                                KEEP_LATE,
-                                row -> row.getBoolean(1),
-                                id,
-                                state,
-                                lease.token(),
-                                code,
-                                transactionId,
-                                response)
-                        .contains(true)) {
+        if (!database.query(
+                        DECIDE, row -> true, state, decision.body(), id, lease.token(), code, transactionId, response)
+                .isEmpty()) {
+            meters.entered(State.PENDING);
+        } else if (database.query(
+                        KEEP_LATE, row -> row.getBoolean(1), id, state, lease.token(), code, transactionId, response)
+                .contains(true)) {
             log.error("A late reply contradicts what was recorded for command {}; see onceward.evidence", id);
             meters.contradicted();
         }
@@ -148,7 +134,10 @@ final class Reports {
                 StrictJson.storable(why, Failures.MAX_RECORDED_LENGTH),
                 command.id(),
                 lease.token());
-        if (states.contains(State.AWAITING_VERIFICATION) && !lease.before().isInDoubt()) {
+        if (states.contains(State.PENDING)) {
+            meters.entered(State.PENDING);
+        } else if (states.contains(State.AWAITING_VERIFICATION)
+                && !lease.before().isInDoubt()) {
             log.warn("Command {} awaits verification", command.id());
             meters.entered(State.AWAITING_VERIFICATION);
         }

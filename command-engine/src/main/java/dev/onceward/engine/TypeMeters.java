@@ -2,17 +2,27 @@ package dev.onceward.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.onceward.handler.Command;
 import dev.onceward.schema.Ending;
 import dev.onceward.schema.State;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.Map;
+import java.util.stream.LongStream;
 
 /** The metrics of one command type. All exist from the start. */
 final class TypeMeters {
+    private static final Duration[] LATENCY_BUCKETS = LongStream.of(
+                    5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 10_000, 60_000, 600_000)
+            .mapToObj(Duration::ofMillis)
+            .toArray(Duration[]::new);
+
+    private final Timer latency;
     private final Map<State, Counter> entered = new EnumMap<>(State.class);
     private final Counter failed;
     private final Counter skipped;
@@ -20,9 +30,13 @@ final class TypeMeters {
     private final DistributionSummary batchSize;
 
     TypeMeters(String type, MeterRegistry meters) {
-        for (State state : EnumSet.complementOf(EnumSet.of(State.PENDING))) {
-            entered.put(state, meters.counter("onceward.commands.entered", "type", type, "state", state.word()));
+        for (State state : State.values()) {
+            entered.put(state, state.entries(type, meters));
         }
+        latency = Timer.builder("onceward.commands.latency")
+                .tag("type", type)
+                .serviceLevelObjectives(LATENCY_BUCKETS)
+                .register(meters);
         failed = meters.counter("onceward.attempts.failed", "type", type);
         skipped = meters.counter("onceward.deliveries.skipped", "type", type);
         contradicted = meters.counter("onceward.evidence.contradictions", "type", type);
@@ -40,8 +54,9 @@ final class TypeMeters {
         requireNonNull(entered.get(state)).increment();
     }
 
-    void ended(Ending ending) {
+    void ended(Command<?> command, Ending ending, Instant at) {
         entered(ending.state());
+        latency.record(Duration.between(command.acceptedAt(), at));
     }
 
     void contradicted() {

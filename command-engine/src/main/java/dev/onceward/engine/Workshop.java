@@ -1,6 +1,7 @@
 package dev.onceward.engine;
 
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.observing.Traces;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.transaction.PlatformTransactionManager;
 
@@ -14,10 +15,12 @@ record Workshop(
         Setbacks setbacks,
         CrashWatch crashWatch,
         WakeUpSender wakeUps,
+        HandlerContext context,
         MeterRegistry meters)
         implements AutoCloseable {
 
-    static Workshop open(Database database, PlatformTransactionManager transactionManager, MeterRegistry meters) {
+    static Workshop open(
+            Database database, PlatformTransactionManager transactionManager, MeterRegistry meters, Traces traces) {
         var patient = new PatientDatabase(database);
         var threads = new HandlerThreads();
         return new Workshop(
@@ -29,6 +32,7 @@ record Workshop(
                 new Setbacks(patient),
                 new CrashWatch(patient),
                 new WakeUpSender(database),
+                new HandlerContext(traces),
                 meters);
     }
 

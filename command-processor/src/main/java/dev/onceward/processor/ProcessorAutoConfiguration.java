@@ -29,7 +29,7 @@ public class ProcessorAutoConfiguration {
             Publisher publisher,
             RetentionSettings retention,
             MeterRegistry meters) {
-        var progress = new ConsumerProgress(kafka, database);
+        var progress = new ConsumerProgress(kafka, database, meters);
         return new Processor(
                 new DeliveryLoop(engine, kafka, progress::topicGeneration, meters),
                 progress,

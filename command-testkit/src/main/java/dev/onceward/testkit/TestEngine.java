@@ -17,7 +17,9 @@ import dev.onceward.schema.database.Rows;
 import dev.onceward.schema.json.Fingerprint;
 import dev.onceward.schema.json.Json;
 import dev.onceward.schema.json.StrictJson;
+import dev.onceward.schema.observing.Traces;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.micrometer.tracing.Tracer;
 import jakarta.validation.ConstraintViolation;
 import jakarta.validation.ConstraintViolationException;
 import jakarta.validation.Validation;
@@ -63,7 +65,8 @@ public final class TestEngine implements AutoCloseable {
                 settings,
                 new Database(power.wire(database.dataSource())),
                 power.wire(transactionManager),
-                new SimpleMeterRegistry());
+                new SimpleMeterRegistry(),
+                new Traces(Tracer.NOOP));
         validator = Validation.byDefaultProvider()
                 .configure()
                 .constraintValidatorFactory(new SpringConstraintValidatorFactory(beans))

@@ -6,22 +6,19 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.onceward.schema.CommandMessage;
 import dev.onceward.schema.Submission;
 import dev.onceward.schema.background.Batcher;
+import dev.onceward.schema.background.OutageLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Publishes commands' messages, at least once or not at all: the relay makes up for those that are lost. */
 public final class Publisher implements AutoCloseable {
-    private static final Logger log = LoggerFactory.getLogger(Publisher.class);
 
     private final KafkaClients clients;
     // A flush makes one request of a whole batch, and sends it at once. It blocks, so it has a thread of its own.
@@ -33,7 +30,7 @@ public final class Publisher implements AutoCloseable {
             producer -> 0,
             producers -> producers.get(0).flush());
     private volatile boolean topicInDoubt = true;
-    private final AtomicBoolean failing = new AtomicBoolean();
+    private final OutageLog outages = new OutageLog("publishing to Kafka");
 
     public Publisher(KafkaClients clients) {
         this.clients = clients;
@@ -84,7 +81,7 @@ public final class Publisher implements AutoCloseable {
         var acknowledgement = new CompletableFuture<Boolean>();
         producer.send(record, (metadata, failure) -> {
             if (failure == null) {
-                noteSuccess();
+                outages.worked();
                 acknowledgement.complete(true);
             } else {
                 if (!(failure instanceof RecordTooLargeException)) {
@@ -98,14 +95,6 @@ public final class Publisher implements AutoCloseable {
 
     private void noteFailure(Exception failure) {
         topicInDoubt = true;
-        if (failing.compareAndSet(false, true)) {
-            log.warn("Kafka takes no messages; commands wait in the database: {}", failure.toString());
-        }
-    }
-
-    private void noteSuccess() {
-        if (failing.get() && failing.compareAndSet(true, false)) {
-            log.info("Kafka takes messages again");
-        }
+        outages.failed(failure + ". Commands wait in the database");
     }
 }

@@ -22,6 +22,7 @@ public final class Services {
         PropertiesLoaderUtils.fillProperties(defaults, new ClassPathResource(DEFAULTS, besideDefaults));
         var application = new SpringApplication(service);
         application.setDefaultProperties(defaults);
+        application.addListeners(new UnusedFeatures());
         application.run(arguments);
     }
 }

@@ -1,5 +1,7 @@
 package dev.onceward.schema;
 
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Locale;
 
 /** Where a command stands. */
@@ -20,6 +22,11 @@ public enum State {
     /** The spelling in the database and in answers. */
     public String word() {
         return word;
+    }
+
+    /** Counts the commands of a type that enter this state. */
+    public Counter entries(String type, MeterRegistry meters) {
+        return meters.counter("onceward.commands.entered", "type", type, "state", word);
     }
 
     public boolean isFinal() {

@@ -9,6 +9,6 @@ import java.util.concurrent.CompletableFuture;
 @FunctionalInterface
 public interface Endpoint {
 
-    /** Is called on one of the container's threads, and must not block it. Refuses by throwing, or by failing. */
+    /** Is called on one of the container's threads, and must not block it. It may throw only before it reads the body. */
     CompletableFuture<Answer> answer(Exchange exchange, Identity identity);
 }

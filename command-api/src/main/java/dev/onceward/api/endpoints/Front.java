@@ -8,7 +8,7 @@ import dev.onceward.api.http.Capacity;
 import dev.onceward.api.http.Cors;
 import dev.onceward.api.http.Exchange;
 import dev.onceward.api.http.Refusal;
-import dev.onceward.schema.Submission;
+import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpFilter;
@@ -16,7 +16,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 
 /** Answers our paths and passes all others on. As a filter it spares them the cost of Spring MVC's dispatch. */
 public final class Front extends HttpFilter {
@@ -24,8 +23,10 @@ public final class Front extends HttpFilter {
     private final transient Callers callers;
     private final transient Cors cors;
     private final transient Capacity capacity;
+    private final transient Refusals refusals;
 
-    public Front(Routes routes, Callers callers, Cors cors, Capacity capacity) {
+    public Front(Routes routes, Callers callers, Cors cors, Capacity capacity, MeterRegistry meters) {
+        refusals = new Refusals(meters);
         this.routes = routes;
         this.callers = callers;
         this.cors = cors;
@@ -46,25 +47,28 @@ public final class Front extends HttpFilter {
         }
         Exchange exchange;
         try {
-            // Before the request goes asynchronous: only then does Tomcat read off the rest of the body before it
-            // closes, and closing with unread bytes would reset the connection under the answer.
-            if (request.getContentLengthLong() > Submission.MAX_REQUEST_BYTES) {
-                throw Refusal.bodyTooLarge();
-            }
+
             exchange = Exchange.open(request, response, capacity);
         } catch (Refusal refusal) {
-            refusal.answer().writeTo(response);
+            refusals.count(refusal.answer()).writeTo(response);
             return;
         }
-        serve(exchange, endpoint);
+        CompletableFuture<Identity> identity = completedFuture(request).thenCompose(callers::identify);
+        if (identity.isDone()) {
+            serve(exchange, endpoint, identity);
+        } else {
+            identity.whenComplete(
+                    (caller, failure) -> exchange.onContainerThread(() -> serve(exchange, endpoint, identity)));
+        }
     }
 
-    private void serve(Exchange exchange, Endpoint endpoint) {
-        CompletableFuture<Identity> identity =
-                completedFuture(exchange.request()).thenCompose(callers::identify);
-        Executor thread = identity.isDone() ? Runnable::run : exchange::onContainerThread;
-        identity.thenComposeAsync(caller -> endpoint.answer(exchange, caller), thread)
-                .exceptionally(Refusal::answerTo)
-                .thenAccept(exchange::answer);
+    private void serve(Exchange exchange, Endpoint endpoint, CompletableFuture<Identity> identified) {
+        try {
+            endpoint.answer(exchange, identified.join())
+                    .whenComplete((answer, failure) ->
+                            exchange.answer(refusals.count(failure == null ? answer : Refusal.answerTo(failure))));
+        } catch (RuntimeException early) {
+            exchange.refuseUnread(refusals.count(Refusal.answerTo(early)));
+        }
     }
 }

@@ -11,6 +11,7 @@ import dev.onceward.api.http.Refusal;
 import dev.onceward.api.records.CommandRecord;
 import dev.onceward.api.records.Questions;
 import dev.onceward.api.records.Records;
+import dev.onceward.api.shield.Shield;
 import dev.onceward.api.waiting.Waiters;
 import dev.onceward.handler.Caller;
 import dev.onceward.schema.Ids;
@@ -22,7 +23,7 @@ import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Rows;
 import dev.onceward.schema.json.Json;
 import dev.onceward.schema.json.StrictJson;
-import java.time.Duration;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -53,11 +54,16 @@ public final class StatusEndpoints implements AutoCloseable {
     private final Records records;
     private final Waiters waiters;
     private final Answers answers;
+    private final Shield shield;
+    private final MeterRegistry meters;
     // Listing may scan a backlog, and cancelling may wait for a handler. Neither may do so in a shared batch.
     private final ExecutorService slowStatements =
             new ThreadPoolExecutor(4, 4, 0, SECONDS, new ArrayBlockingQueue<>(1_000), Threads.named("list and cancel"));
 
-    public StatusEndpoints(Database database, Records records, Waiters waiters, Answers answers) {
+    public StatusEndpoints(
+            Database database, Records records, Waiters waiters, Answers answers, Shield shield, MeterRegistry meters) {
+        this.shield = shield;
+        this.meters = meters;
         this.database = database;
         interventions = new Interventions(database);
         this.records = records;
@@ -98,8 +104,9 @@ public final class StatusEndpoints implements AutoCloseable {
 
     CompletableFuture<Answer> cancel(String id, Exchange exchange, Identity identity) {
         return inTime(own(id, identity)
-                .thenCompose(record -> slowly(() -> interventions.cancel(record.id())))
+                .thenCompose(record -> slowly(() -> cancel(record)))
                 .thenCompose(cancelled -> own(id, identity))
+                .thenCompose(shield::beforeTelling)
                 .thenApply(record -> isCancelled(record)
                         ? answers.status(record, exchange)
                         : Answers.about(record, exchange, Refusal.tooLate().answer())));
@@ -110,6 +117,14 @@ public final class StatusEndpoints implements AutoCloseable {
         slowStatements.shutdownNow();
     }
 
+    private boolean cancel(CommandRecord record) {
+        boolean cancelled = interventions.cancel(record.id());
+        if (cancelled) {
+            State.REJECTED.entries(record.key().type(), meters).increment();
+        }
+        return cancelled;
+    }
+
     private CompletableFuture<CommandRecord> own(String id, Identity identity) {
         return records.find(Ids.parse(id).orElseThrow(Refusal::commandNotFound))
                 .thenApply(found -> found.filter(record -> record.key().caller().equals(identity.caller()))
@@ -117,8 +132,8 @@ public final class StatusEndpoints implements AutoCloseable {
     }
 
     private CompletableFuture<Answer> status(CompletableFuture<CommandRecord> found, Exchange exchange) {
-        return found.thenCompose(
-                        record -> waiters.await(record, exchange.preferredWait().orElse(Duration.ZERO)))
+        return found.thenCompose(record -> waiters.await(record, exchange.patience()))
+                .thenCompose(shield::beforeTelling)
                 .thenApply(record -> Answers.afterWaiting(exchange, answers.status(record, exchange)));
     }
 

@@ -44,6 +44,10 @@ public final class Answer {
         response.getOutputStream().write(body);
     }
 
+    public int status() {
+        return status;
+    }
+
     byte[] body() {
         return body;
     }

@@ -1,5 +1,7 @@
 package dev.onceward.api.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
@@ -73,6 +75,11 @@ public final class Exchange implements AsyncListener {
         return Optional.ofNullable(preferredWait);
     }
 
+    /** How long the client wants to wait for a final answer. */
+    public Duration patience() {
+        return requireNonNullElse(preferredWait, Duration.ZERO);
+    }
+
     /** Runs a task on one of the container's threads. */
     public void onContainerThread(Runnable task) {
         context.start(task);
@@ -93,6 +100,27 @@ public final class Exchange implements AsyncListener {
             begin(answer).run();
         } catch (IOException | IllegalStateException expected) {
             // The client has gone, and the container has ended the request.
+        }
+    }
+
+    /**
+     * Answers before the body has been read, and then reads it off: closing on unread bytes would reset the connection
+     * under the answer. Only for the container's threads.
+     */
+    public void refuseUnread(Answer refusal) {
+        try {
+            synchronized (this) {
+                if (answered || ended) {
+                    return;
+                }
+                answered = true;
+            }
+            response.setContentLength(refusal.body().length);
+            refusal.writeTo(response);
+            response.flushBuffer();
+            RequestBody.discard(this).whenComplete((nothing, failure) -> context.complete());
+        } catch (IOException | IllegalStateException expected) {
+            // As above.
         }
     }
 

@@ -44,6 +44,9 @@ public final class RequestBody implements ReadListener {
             throw Refusal.mediaTypeUnsupported();
         }
         long length = request.getContentLengthLong();
+        if (length > Submission.MAX_REQUEST_BYTES) {
+            throw Refusal.bodyTooLarge();
+        }
         try {
             ServletInputStream in = request.getInputStream();
             var reader = new RequestBody(exchange, in);
@@ -60,6 +63,19 @@ public final class RequestBody implements ReadListener {
         } catch (IOException e) {
             throw cutShort();
         }
+    }
+
+    /** Reads the body of a request that has been refused, and keeps none of it. */
+    static CompletableFuture<?> discard(Exchange exchange) throws IOException {
+        ServletInputStream in = exchange.request().getInputStream();
+        var reader = new RequestBody(exchange, in);
+        reader.refusal = Refusal.busy();
+        if (in.isFinished()) {
+            reader.onAllDataRead();
+        } else {
+            in.setReadListener(reader);
+        }
+        return reader.body;
     }
 
     @Override

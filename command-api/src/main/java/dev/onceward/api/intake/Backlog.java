@@ -1,10 +1,7 @@
 package dev.onceward.api.intake;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import dev.onceward.schema.Submission;
 import dev.onceward.schema.background.Repeater;
-import dev.onceward.schema.background.Threads;
 import dev.onceward.schema.database.Database;
 import java.time.Duration;
 import java.util.Map;
@@ -16,8 +13,6 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class Backlog implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofSeconds(1);
-    // A long backlog is counted less often, so that counting never takes more than this share of one core.
-    private static final int COUNTING_SHARE = 50;
 
     // Tenants far from the limit are left out, which bounds the answer.
     private static final String COUNT = """
@@ -42,7 +37,7 @@ public final class Backlog implements AutoCloseable {
     public Backlog(Database database, long maxCommands, long maxBytes) {
         this.database = database;
         limit = new Usage(maxCommands, maxBytes);
-        counter = new Repeater("backlog count", PAUSE, this::count);
+        counter = Repeater.sparing("backlog count", PAUSE, this::count);
     }
 
     boolean isFull(String tenant) {
@@ -60,7 +55,7 @@ public final class Backlog implements AutoCloseable {
     }
 
     private void count() {
-        long start = System.nanoTime();
+
         Map<String, Usage> counted = new ConcurrentHashMap<>();
         database.query(
                         COUNT,
@@ -70,6 +65,5 @@ public final class Backlog implements AutoCloseable {
                         limit.bytes() / 100)
                 .forEach(tenant -> counted.put(tenant.getKey(), tenant.getValue()));
         usage = counted;
-        Threads.pause(Duration.ofNanos(Math.min((System.nanoTime() - start) * COUNTING_SHARE, SECONDS.toNanos(10))));
     }
 }

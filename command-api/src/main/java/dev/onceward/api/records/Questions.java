@@ -6,36 +6,32 @@ import dev.onceward.api.http.HeapBudget;
 import dev.onceward.api.http.Refusal;
 import dev.onceward.schema.background.Batcher;
 import dev.onceward.schema.background.Batcher.Limit;
+import dev.onceward.schema.background.OutageLog;
 import dev.onceward.schema.database.Failures;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Requests that wait for the database, and go to it in batches. Each is answered or failed within a time limit. */
 public final class Questions<Q, A> implements AutoCloseable {
     /** Leaves a second of the five within which a caller hears of an outage. */
     public static final Duration TIME_LIMIT = Duration.ofSeconds(4);
 
-    private static final Logger log = LoggerFactory.getLogger(Questions.class);
     private static final Limit BATCH = new Limit(500, 1024 * 1024);
     private static final Limit QUEUE = new Limit(50_000, HeapBudget.bodyBytes());
 
     /** One request in a batch. */
     public record Asked<Q, A>(Q question, CompletableFuture<A> answer) {}
 
-    private final String name;
     private final Consumer<List<Asked<Q, A>>> statement;
     private final Batcher<Asked<Q, A>> batcher;
-    private final AtomicBoolean failing = new AtomicBoolean();
+    private final OutageLog outages;
 
     /** The statement answers every question of a batch, or throws. */
     public Questions(String name, ToIntFunction<Q> bytes, Consumer<List<Asked<Q, A>>> statement) {
-        this.name = name;
+        outages = new OutageLog(name);
         this.statement = statement;
         batcher = new Batcher<>(name, 1, BATCH, QUEUE, asked -> bytes.applyAsInt(asked.question()), this::answer);
     }
@@ -69,13 +65,9 @@ public final class Questions<Q, A> implements AutoCloseable {
         }
         try {
             statement.accept(batch);
-            if (failing.compareAndSet(true, false)) {
-                log.info("The {} works again", name);
-            }
+            outages.worked();
         } catch (RuntimeException e) {
-            if (failing.compareAndSet(false, true)) {
-                log.warn("The {} failed: {}", name, Failures.forLog(e));
-            }
+            outages.failed(Failures.forLog(e));
             if (batch.size() == 1 || Failures.isOutage(e)) {
                 batch.forEach(asked -> asked.answer().completeExceptionally(e));
             } else {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.onceward.kafka.KafkaClients;
 import dev.onceward.schema.background.Threads;
 import dev.onceward.schema.database.Database;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -41,7 +43,10 @@ public final class ConsumerProgress {
     private @Nullable Mark mark;
     private volatile Instant consumedThrough = Instant.EPOCH;
 
-    public ConsumerProgress(KafkaClients kafka, Database database) {
+    private volatile double lag = Double.NaN;
+
+    public ConsumerProgress(KafkaClients kafka, Database database, MeterRegistry meters) {
+        Gauge.builder("onceward.consumer.lag", () -> lag).register(meters);
         this.kafka = kafka;
         this.database = database;
     }
@@ -57,32 +62,52 @@ public final class ConsumerProgress {
     }
 
     public void check() throws ExecutionException, InterruptedException {
-        List<TopicPartition> partitions = partitions();
-        Instant now = database.now();
-        Map<TopicPartition, Long> ends = offsets(partitions, OffsetSpec.latest());
-        Mark earlier = mark;
-        if (earlier == null) {
-            mark = new Mark(now, ends);
-        } else if (isPassed(earlier, ends)) {
-            consumedThrough = earlier.time();
-            mark = new Mark(now, ends);
+        double found = Double.NaN;
+        try {
+            found = (double) moveMark();
+        } finally {
+            lag = found;
         }
     }
 
-    private boolean isPassed(Mark earlier, Map<TopicPartition, Long> ends)
+    /** Returns how many messages the group has yet to commit. */
+    private long moveMark() throws ExecutionException, InterruptedException {
+        List<TopicPartition> partitions = partitions();
+        Instant now = database.now();
+        Map<TopicPartition, Long> ends = offsets(partitions, OffsetSpec.latest());
+        Map<TopicPartition, Long> reached = reached(partitions);
+        Mark earlier = mark;
+        if (earlier == null) {
+            mark = new Mark(now, ends);
+        } else if (isPassed(earlier, ends, reached)) {
+            consumedThrough = earlier.time();
+            mark = new Mark(now, ends);
+        }
+        return ends.entrySet().stream()
+                .mapToLong(end -> Math.max(end.getValue() - reached.getOrDefault(end.getKey(), 0L), 0))
+                .sum();
+    }
+
+    // A broker may have lost messages at the end.
+    private static boolean isPassed(Mark earlier, Map<TopicPartition, Long> ends, Map<TopicPartition, Long> reached) {
+        return earlier.ends().entrySet().stream()
+                .allMatch(marked -> reached.getOrDefault(marked.getKey(), 0L)
+                        >= Math.min(marked.getValue(), ends.getOrDefault(marked.getKey(), 0L)));
+    }
+
+    // The topic's retention may have dropped messages that the group has not come to.
+    private Map<TopicPartition, Long> reached(List<TopicPartition> partitions)
             throws ExecutionException, InterruptedException {
-        Map<TopicPartition, Long> starts = offsets(ends.keySet(), OffsetSpec.earliest());
+        Map<TopicPartition, Long> reached = offsets(partitions, OffsetSpec.earliest());
         Map<TopicPartition, OffsetAndMetadata> committed = kafka.admin()
                 .listConsumerGroupOffsets(kafka.settings().group())
                 .partitionsToOffsetAndMetadata()
                 .get();
-        // The topic's retention may have dropped messages at the start, and a broker may have lost some at the end.
-        return earlier.ends().entrySet().stream().allMatch(marked -> {
-            TopicPartition partition = marked.getKey();
+        reached.replaceAll((partition, start) -> {
             OffsetAndMetadata offset = committed.get(partition);
-            long reached = Math.max(offset == null ? 0 : offset.offset(), starts.getOrDefault(partition, 0L));
-            return reached >= Math.min(marked.getValue(), ends.getOrDefault(partition, 0L));
+            return offset == null ? start : Math.max(offset.offset(), start);
         });
+        return reached;
     }
 
     private List<TopicPartition> partitions() throws ExecutionException, InterruptedException {

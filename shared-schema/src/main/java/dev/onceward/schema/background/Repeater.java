@@ -6,12 +6,11 @@ import dev.onceward.schema.database.Failures;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Repeats a job on a thread of its own. It outlasts failures, and logs only when they start and when they end. */
 public final class Repeater implements AutoCloseable {
-    private static final Logger log = LoggerFactory.getLogger(Repeater.class);
+    private static final int SPARING_SHARE = 50;
+    private static final Duration MAX_SPARING_PAUSE = Duration.ofSeconds(10);
 
     /** One run of the job. */
     @FunctionalInterface
@@ -19,15 +18,24 @@ public final class Repeater implements AutoCloseable {
         void run() throws Exception;
     }
 
-    private final String name;
     private final ScheduledExecutorService thread;
+    private final OutageLog outages;
     private volatile boolean succeeding;
-    private boolean failing;
 
     public Repeater(String name, Duration pause, Job job) {
-        this.name = name;
+        outages = new OutageLog(name);
         thread = Executors.newSingleThreadScheduledExecutor(Threads.named(name));
         thread.scheduleWithFixedDelay(() -> runOnce(job), 0, pause.toMillis(), MILLISECONDS);
+    }
+
+    /** For a job that grows with the backlog: the longer a run took, the longer the pause after it. */
+    public static Repeater sparing(String name, Duration pause, Job job) {
+        return new Repeater(name, pause, () -> {
+            long start = System.nanoTime();
+            job.run();
+            long rest = (System.nanoTime() - start) * SPARING_SHARE;
+            Threads.pause(Duration.ofNanos(Math.min(rest, MAX_SPARING_PAUSE.toNanos())));
+        });
     }
 
     /** Whether the job has run, and its last run ended well. */
@@ -44,16 +52,13 @@ public final class Repeater implements AutoCloseable {
     private void runOnce(Job job) {
         try {
             job.run();
-            if (failing) {
-                log.info("The {} works again", name);
-            }
-            failing = false;
+            succeeding = true;
+            outages.worked();
         } catch (Exception | Error e) {
-            if (!failing && !thread.isShutdown()) {
-                log.warn("The {} failed and keeps trying: {}", name, Failures.forLog(e));
+            succeeding = false;
+            if (!thread.isShutdown()) {
+                outages.failed(Failures.forLog(e));
             }
-            failing = true;
         }
-        succeeding = !failing;
     }
 }

@@ -1,10 +1,6 @@
 package dev.onceward.schema.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.math.BigDecimal;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -31,13 +27,7 @@ public record Fingerprint(int version, byte[] digest) {
     public static Fingerprint of(JsonNode request) {
         var form = new StringBuilder(128);
         write(request, form);
-        try {
-            byte[] digest =
-                    MessageDigest.getInstance("SHA-256").digest(form.toString().getBytes(UTF_8));
-            return new Fingerprint(CURRENT_VERSION, digest);
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("Every JDK has SHA-256", e);
-        }
+        return new Fingerprint(CURRENT_VERSION, Sha256.of(form.toString()));
     }
 
     /** Reads the columns {@code fingerprint_version} and {@code fingerprint}. */

@@ -2,12 +2,15 @@ package dev.onceward.systemtests.contract;
 
 import static dev.onceward.systemtests.fixture.Requests.eventually;
 import static dev.onceward.systemtests.fixture.Requests.joinAll;
+import static dev.onceward.systemtests.fixture.Requests.newKey;
 import static dev.onceward.systemtests.fixture.Requests.order;
+import static dev.onceward.systemtests.pack.Behaviour.LOG;
 import static dev.onceward.systemtests.pack.Behaviour.SUCCEED;
 import static dev.onceward.systemtests.pack.Behaviour.THROW;
 import static dev.onceward.systemtests.pack.Behaviour.WAIT_AT_GATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.onceward.systemtests.pack.Probe;
 import dev.onceward.systemtests.pack.ProbePack;
 import java.util.List;
 import java.util.UUID;
@@ -36,6 +39,65 @@ class ObservingTest extends Contract {
         assertThat(API.metrics() + PROCESSOR.metrics())
                 .contains("idempotency_wait_seconds{quantile=\"0.95\"}", "idempotency_wait_seconds{quantile=\"0.99\"}")
                 .doesNotContain(key, "acme", "alice");
+    }
+
+    @Test
+    void acceptancesRefusalsCancellationsAndLatenciesAreCounted() {
+        List<String> series = List.of(
+                "onceward_commands_accepted_total{type=\"create-order\"}",
+                "onceward_refusals_total{status=\"400\"}",
+                "onceward_commands_entered_total{state=\"rejected\",type=\"" + Probe.UNHANDLED.name() + "\"}");
+        String latencies = "onceward_commands_latency_seconds_bucket{type=\"create-order\",le=\"60.0\"}";
+        List<Double> before = series.stream().map(API::metric).toList();
+        double latenciesBefore = PROCESSOR.metric(latencies);
+
+        joinAll(2, i -> waiting.postAsync("/orders", key, order(1)));
+        client.post("/orders", newKey(), order(0));
+        String unhandled =
+                client.post(Probe.UNHANDLED.path(), key, SUCCEED.json()).location();
+        joinAll(2, i -> client.send("POST", unhandled + "/cancel", null));
+
+        assertThat(series.stream().map(API::metric))
+                .containsExactlyElementsOf(
+                        before.stream().map(count -> count + 1).toList());
+        eventually(() -> assertThat(PROCESSOR.metric(latencies)).isGreaterThan(latenciesBefore));
+    }
+
+    @Test
+    void theGaugesShowWhatWaitsAndForHowLong() {
+        UUID id = SITE.recordQuietly(Probe.SINGLE, SUCCEED.json()).get(0);
+        SITE.database.jdbc().sql("""
+            with aged as (update onceward.commands set created_at = now() - interval '1 day' where id = :id)
+            update onceward.unfinished set state = 'calling', in_doubt_since = now() where id = :id
+            """).param("id", id).update();
+
+        eventually(() -> assertThat(List.of(API, PROCESSOR)).allSatisfy(service -> {
+            assertThat(service.metric("onceward_commands_unfinished{state=\"calling\"}"))
+                    .isOne();
+            assertThat(service.metric("onceward_commands_oldest_seconds{state=\"calling\"}"))
+                    .isBetween(86_400.0, 87_000.0);
+            assertThat(service.metric("onceward_commands_oldest_seconds{state=\"awaiting_verification\"}"))
+                    .isZero();
+            assertThat(service.metric("onceward_database_up")).isOne();
+        }));
+    }
+
+    @Test
+    void theLagCountsMessagesWhoseCommandsHaveNotEnded() {
+        try (var gate = SITE.hold(ProbePack.GATE)) {
+            client.post("/probes", key, WAIT_AT_GATE.json());
+            eventually(
+                    () -> assertThat(PROCESSOR.metric("onceward_consumer_lag")).isPositive());
+        }
+        eventually(() -> assertThat(PROCESSOR.metric("onceward_consumer_lag")).isZero());
+    }
+
+    @Test
+    void aHandlersOwnLogLinesNameItsCommand() {
+        UUID id = waiting.post("/probes", key, LOG.json()).commandId();
+
+        assertThat(PROCESSOR.log().lines())
+                .anyMatch(line -> line.contains("commandId=" + id) && line.endsWith("Told to log"));
     }
 
     @Test

@@ -102,6 +102,13 @@ class RefusalsTest extends Contract {
         assertThat(post.apply(LIMIT).status()).isEqualTo(201);
     }
 
+    @Test
+    void anAnswerThatOvertakesItsBodyIsNotLostToAReset() {
+        for (int i = 0; i < 40; i++) {
+            assertProblem(client.post("/orders", "\"open", padded(LIMIT)), 400, "key-invalid");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({
         "Content-Type,",

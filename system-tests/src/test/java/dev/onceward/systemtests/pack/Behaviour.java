@@ -3,6 +3,7 @@ package dev.onceward.systemtests.pack;
 /** What a probe's handler does after it has written its effect. */
 public enum Behaviour {
     SUCCEED,
+    LOG,
     REJECT,
     THROW,
     THROW_TWICE,

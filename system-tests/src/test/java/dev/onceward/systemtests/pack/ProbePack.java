@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -100,6 +101,7 @@ public class ProbePack {
             jdbc.sql("insert into effects values (?)").param(command.id()).update();
             switch (probe.behaviour()) {
                 case SUCCEED -> {}
+                case LOG -> LoggerFactory.getLogger(ProbePack.class).info("Told to log");
                 case REJECT -> {
                     afterCommit(Single::halt);
                     return REJECTION;

@@ -1,0 +1,136 @@
+package dev.onceward.api.shield;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.onceward.api.intake.Intake;
+import dev.onceward.api.intake.Intake.Admission;
+import dev.onceward.api.records.CommandRecord;
+import dev.onceward.schema.ScopedKey;
+import dev.onceward.schema.Submission;
+import dev.onceward.schema.background.Repeater;
+import dev.onceward.schema.database.Database;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.connection.ReactiveRedisConnectionFactory;
+import org.springframework.data.redis.core.ReactiveStringRedisTemplate;
+import reactor.core.publisher.Mono;
+
+/** Keeps a {@link Marker} for each unfinished command that was just asked about. Any trouble means "ask PostgreSQL". */
+final class RedisShield implements Shield {
+    private static final Duration TIME_LIMIT = Duration.ofMillis(100);
+    private static final Duration CHECK_PAUSE = Duration.ofSeconds(1);
+
+    // Two installations may share one Redis, and must not answer for each other.
+    private static final String INSTALLATION =
+            "select system_identifier || '/' || current_database() from pg_control_system()";
+
+    private final ReactiveStringRedisTemplate redis;
+    private final Database database;
+    private final Counter answered;
+    private final Counter failed;
+    private final Repeater check;
+    private volatile @Nullable String installation;
+    // Requests use only a connection that the check has made, since making one blocks.
+    private volatile boolean responsive;
+    private volatile long trustedFrom = System.nanoTime();
+
+    RedisShield(ReactiveRedisConnectionFactory connections, Database database, MeterRegistry meters) {
+        redis = new ReactiveStringRedisTemplate(connections);
+        this.database = database;
+        answered = meters.counter("onceward.redis.answered");
+        failed = meters.counter("onceward.redis.failed");
+        Gauge.builder("onceward.redis.up", () -> responsive ? 1 : 0).register(meters);
+        check = new Repeater("Redis check", CHECK_PAUSE, this::check);
+    }
+
+    @Override
+    public CompletableFuture<Admission> admit(Submission submission, boolean mayAnswer, Intake intake) {
+        if (!mayAnswer || System.nanoTime() - trustedFrom < 0) {
+            return admitAndMark(submission, intake);
+        }
+        return ask(submission.key(), name -> redis.opsForValue().get(name))
+                .thenApply(text -> text.flatMap(Marker::parse).flatMap(marker -> marker.recordFor(submission)))
+                .thenCompose(known -> {
+                    if (known.isEmpty()) {
+                        return admitAndMark(submission, intake);
+                    }
+                    answered.increment();
+                    return completedFuture(new Admission(known.get(), false));
+                });
+    }
+
+    @Override
+    public CompletableFuture<CommandRecord> beforeTelling(CommandRecord record) {
+        if (!record.state().isFinal()) {
+            return completedFuture(record);
+        }
+        return ask(record.key(), name -> redis.opsForValue().set(name, Marker.ENDED, Marker.LIFETIME))
+                .thenApply(done -> {
+                    if (done.isEmpty()) {
+                        // Its marker may still be there, until it runs out.
+                        trustedFrom = System.nanoTime() + Marker.LIFETIME.toNanos();
+                    }
+                    return record;
+                });
+    }
+
+    @Override
+    public void close() {
+        check.close();
+    }
+
+    private CompletableFuture<Admission> admitAndMark(Submission submission, Intake intake) {
+        Instant askedAt = Instant.now();
+        return intake.admit(submission).thenApply(admission -> {
+            CommandRecord record = admission.record();
+            if (!record.state().isFinal()) {
+                String marker = Marker.of(record, askedAt).text();
+                ask(record.key(), name -> redis.opsForValue().setIfAbsent(name, marker, Marker.LIFETIME));
+            }
+            return admission;
+        });
+    }
+
+    /** Never fails: it is empty if Redis has no answer, or none in time. */
+    private <T> CompletableFuture<Optional<T>> ask(ScopedKey key, Function<String, Mono<T>> command) {
+        if (!responsive) {
+            return completedFuture(Optional.empty());
+        }
+        return Mono.defer(() -> command.apply(nameOf(key)))
+                .toFuture()
+                .orTimeout(TIME_LIMIT.toMillis(), MILLISECONDS)
+                .handle((answer, failure) -> {
+                    if (failure != null) {
+                        responsive = false;
+                        failed.increment();
+                    }
+                    return Optional.ofNullable(answer);
+                });
+    }
+
+    private String nameOf(ScopedKey key) {
+        return "onceward:" + installation + ":" + HexFormat.of().formatHex(key.digest());
+    }
+
+    private void check() {
+        if (installation == null) {
+            installation = database.queryOne(INSTALLATION, row -> row.getString(1));
+        }
+        boolean answers = false;
+        try {
+            redis.hasKey("onceward:check").block(TIME_LIMIT);
+            answers = true;
+        } finally {
+            responsive = answers;
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package dev.onceward.schema.observing;
+
+import dev.onceward.schema.database.Database;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.micrometer.tracing.Tracer;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.annotation.Bean;
+
+/** Uses the application's tracer and meters, if it has them. */
+@AutoConfiguration
+public class ObservingAutoConfiguration {
+    @Bean
+    Traces oncewardTraces(ObjectProvider<Tracer> tracer) {
+        return new Traces(tracer.getIfAvailable(() -> Tracer.NOOP));
+    }
+
+    @Bean
+    Census oncewardCensus(Database database, ObjectProvider<MeterRegistry> meters) {
+        return new Census(database, meters.getIfAvailable(SimpleMeterRegistry::new));
+    }
+}
