@@ -15,9 +15,9 @@ import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Ports;
 import dev.onceward.systemtests.fixture.Site;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -28,13 +28,13 @@ class TracingTest {
 
     private record Exported(String trace, String id, String parent, String name) {}
 
-    private final StringBuffer received = new StringBuffer();
+    private final List<String> received = new CopyOnWriteArrayList<>();
 
     @Test
     void oneTraceRunsFromThePostThroughKafkaToTheHandler() throws IOException {
-        HttpServer collector = HttpServer.create(new InetSocketAddress(Ports.LOOPBACK, 0), 0);
+        HttpServer collector = HttpServer.create(Ports.address(0), 0);
         collector.createContext("/", exchange -> {
-            received.append(new String(exchange.getRequestBody().readAllBytes(), ISO_8859_1));
+            received.add(new String(exchange.getRequestBody().readAllBytes(), ISO_8859_1));
             exchange.sendResponseHeaders(200, -1);
             exchange.close();
         });
@@ -75,7 +75,7 @@ class TracingTest {
                             .asString(UTF_8)
                             .isEqualTo(
                                     "00-" + trace + "-" + span("POST /orders").id() + "-01"));
-            assertThat(received).contains("IllegalStateException").doesNotContain("secret-of-the-body");
+            assertThat(received.toString()).contains("IllegalStateException").doesNotContain("secret-of-the-body");
         } finally {
             collector.stop(0);
         }
