@@ -1,0 +1,97 @@
+package dev.onceward.gateway;
+
+import static dev.onceward.schema.Submission.MAX_REQUEST_BYTES;
+
+import dev.onceward.schema.Problem;
+import dev.onceward.schema.json.BodyError;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import org.springframework.cloud.gateway.filter.GatewayFilter;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.core.io.buffer.DataBufferUtils;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Holds the body of a request that may be sent again. Each is bounded in size and time, and so are all together. */
+final class HeldBodies implements GatewayFilter {
+    private static final Duration ARRIVAL_TIME = Duration.ofSeconds(30);
+    // A refused body is read on and dropped, up to here. Closing on a client that is still sending loses it the answer.
+    private static final int MAX_READ_BYTES = 2 * 1024 * 1024;
+    private static final Problem TOO_LARGE =
+            Problem.of(413, "body-too-large", "The body may hold at most " + MAX_REQUEST_BYTES + " bytes.");
+    private static final Problem FULL = Problem.of(503, "unavailable", "The gateway is at its limit.");
+    private static final Problem CUT_SHORT = Problem.of(400, "body-invalid", "The body did not arrive whole")
+            .with("errors", List.of(new BodyError("", "did not arrive whole")));
+
+    // A small share, as a growing buffer and its copy take up to three times their content.
+    private final Semaphore room =
+            new Semaphore((int) Math.min(Runtime.getRuntime().maxMemory() / 16, Integer.MAX_VALUE));
+
+    @Override
+    public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
+        if (!Retries.isRepeatable(exchange.getRequest())) {
+            return chain.filter(exchange);
+        }
+        return Mono.using(
+                Body::new,
+                body -> exchange.getRequest()
+                        .getBody()
+                        .map(body::add)
+                        .takeUntil(readBytes -> readBytes > MAX_READ_BYTES)
+                        .then()
+                        .timeout(ARRIVAL_TIME)
+                        .onErrorMap(failure -> new Refusal(CUT_SHORT))
+                        .then(Mono.defer(() -> chain.filter(withBody(exchange, body.whole())))),
+                Body::release);
+    }
+
+    private static ServerWebExchange withBody(ServerWebExchange exchange, byte[] body) {
+        var request = new ServerHttpRequestDecorator(exchange.getRequest()) {
+            @Override
+            public Flux<DataBuffer> getBody() {
+                return body.length == 0
+                        ? Flux.empty()
+                        : Mono.fromSupplier(() ->
+                                        exchange.getResponse().bufferFactory().wrap(body))
+                                .flux();
+            }
+        };
+        return exchange.mutate().request(request).build();
+    }
+
+    // Synchronized, because the time limit ends it from another thread.
+    private final class Body {
+        private final ByteArrayOutputStream held = new ByteArrayOutputStream();
+        private int readBytes;
+        private boolean released;
+
+        /** Returns how many bytes have arrived. */
+        synchronized int add(DataBuffer buffer) {
+            byte[] chunk = new byte[buffer.readableByteCount()];
+            DataBufferUtils.release(buffer.read(chunk));
+            boolean intact = !released && held.size() == readBytes;
+            readBytes += chunk.length;
+            if (intact && readBytes <= MAX_REQUEST_BYTES && room.tryAcquire(chunk.length)) {
+                held.writeBytes(chunk);
+            }
+            return readBytes;
+        }
+
+        synchronized byte[] whole() {
+            if (held.size() < readBytes) {
+                throw new Refusal(readBytes > MAX_REQUEST_BYTES ? TOO_LARGE : FULL);
+            }
+            return held.toByteArray();
+        }
+
+        synchronized void release() {
+            released = true;
+            room.release(held.size());
+        }
+    }
+}
