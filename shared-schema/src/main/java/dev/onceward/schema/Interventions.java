@@ -66,6 +66,9 @@ public final class Interventions {
               returning id
             )""".formatted(DUE));
 
+    private static final String ACKNOWLEDGE = signed("""
+            changed as (select command_id as id from onceward.evidence where command_id = ? and contradicts limit 1)""");
+
     private static final Outcome<?> CANCELLED = Outcome.rejected(CANCELLED_CODE, "The caller cancelled this command.");
     private static final Outcome<?> REJECTED =
             Outcome.rejected("rejected-by-operator", "An operator rejected this command.");
@@ -121,6 +124,11 @@ public final class Interventions {
     /** The verdict that the provider did not act, and may be called once more. */
     public boolean sendAgain(UUID id, Signature by) {
         return intervene(SEND_AGAIN, "send-again", by, id);
+    }
+
+    /** Notes that a person has dealt with evidence that contradicts the record. The command stays as it is. */
+    public boolean acknowledge(UUID id, Signature by) {
+        return intervene(ACKNOWLEDGE, "acknowledge", by, id);
     }
 
     private boolean decide(UUID id, String action, Decision decision, Signature by) {

@@ -1,0 +1,98 @@
+package dev.onceward.console.actions;
+
+import dev.onceward.console.access.Operator;
+import dev.onceward.console.errors.Refusal;
+import dev.onceward.console.records.Dossier;
+import dev.onceward.console.records.Dossiers;
+import dev.onceward.schema.Interventions;
+import dev.onceward.schema.Interventions.Signature;
+import dev.onceward.schema.database.Database;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.stereotype.Component;
+
+/** The one way by which the pages and the JSON API change a command. */
+@Component
+public final class Actions {
+    public static final int MAX_AT_ONCE = 1_000;
+
+    /** What became of each of several commands. */
+    public record Tally(List<String> done, List<Refused> refused) {}
+
+    /** A command that stayed as it was. */
+    public record Refused(String id, String detail) {}
+
+    private final Dossiers dossiers;
+    private final Interventions interventions;
+    private final MeterRegistry meters;
+
+    Actions(Dossiers dossiers, Database database, MeterRegistry meters) {
+        this.dossiers = dossiers;
+        this.meters = meters;
+        interventions = new Interventions(database);
+        Arrays.stream(Action.values()).forEach(this::counter);
+    }
+
+    /** @throws Refusal saying why nothing was changed */
+    public void take(Operator operator, String id, Instruction instruction) {
+        // This is the check of the tenant. A command never changes its tenant, so the check cannot go stale.
+        Dossier dossier = dossiers.of(operator, id);
+        Action action = instruction.chosen();
+        Signature by = instruction.signedBy(operator);
+        if (action != Action.HAPPENED && instruction.hasAnswer()) {
+            throw Refusal.invalid("An answer goes only with the verdict that it happened. Choose that, or remove it.");
+        }
+        // A second "send again" from an old page would be a second call, on facts from before the first.
+        if (instruction.seen() != null && instruction.seen() != dossier.interventions()) {
+            throw Refusal.conflict("Someone has acted on this command since you read it. Read its history first.");
+        }
+        action.obstacle(dossier).ifPresent(obstacle -> {
+            throw Refusal.conflict(obstacle);
+        });
+        if (!apply(action, dossier.command().id(), instruction, by)) {
+            throw Refusal.conflict("The command changed just now. Look at it again.");
+        }
+        counter(action).increment();
+    }
+
+    /** Each command stands alone: one that is refused holds no other back. */
+    public Tally takeOnEach(Operator operator, List<String> ids, Instruction instruction) {
+        if (instruction.chosen() != Action.RETRY && instruction.chosen() != Action.REJECT) {
+            throw Refusal.invalid("Only retry and reject take several commands.");
+        }
+        if (ids.isEmpty() || ids.size() > MAX_AT_ONCE) {
+            throw Refusal.invalid("Choose 1 to " + MAX_AT_ONCE + " commands.");
+        }
+        instruction.signedBy(operator); // A bad reason refuses the whole request.
+        var tally = new Tally(new ArrayList<>(), new ArrayList<>());
+        for (String id : new LinkedHashSet<>(ids)) {
+            try {
+                take(operator, id, instruction);
+                tally.done().add(id);
+            } catch (Refusal refusal) {
+                tally.refused().add(new Refused(id, refusal.detail()));
+            }
+        }
+        return tally;
+    }
+
+    private boolean apply(Action action, UUID id, Instruction instruction, Signature by) {
+        return switch (action) {
+            case HAPPENED -> interventions.happened(id, instruction.parsedAnswer(), by);
+            case DID_NOT_HAPPEN -> interventions.didNotHappen(id, by);
+            case SEND_AGAIN -> interventions.sendAgain(id, by);
+            case RETRY -> interventions.retry(id, by);
+            case REJECT -> interventions.reject(id, by);
+            case ACKNOWLEDGE -> interventions.acknowledge(id, by);
+        };
+    }
+
+    private Counter counter(Action action) {
+        return meters.counter("onceward.interventions", "action", action.word());
+    }
+}

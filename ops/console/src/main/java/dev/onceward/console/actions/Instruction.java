@@ -1,0 +1,57 @@
+package dev.onceward.console.actions;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.onceward.console.access.Operator;
+import dev.onceward.console.errors.Refusal;
+import dev.onceward.console.records.Pasted;
+import dev.onceward.schema.Interventions.Signature;
+import dev.onceward.schema.json.InvalidBodyException;
+import dev.onceward.schema.json.StrictJson;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * An operator's decision, as they gave it.
+ *
+ * @param answer for {@code happened}, the JSON that the provider would have answered
+ * @param seen the number of interventions that the command had when the operator read it
+ */
+public record Instruction(
+        @Nullable String action,
+        @Nullable String reason,
+        @Nullable String answer,
+        @Nullable Integer seen) {
+
+    private static final int MAX_REASON_LENGTH = 2_000;
+
+    Action chosen() {
+        return Action.of(requireNonNullElse(action, ""));
+    }
+
+    Signature signedBy(Operator operator) {
+        String words = Pasted.trim(requireNonNullElse(reason, "")).replace("\r\n", "\n");
+        if (words.isBlank()) {
+            throw Refusal.invalid("Give a reason. It is stored with your name.");
+        }
+        if (words.codePointCount(0, words.length()) > MAX_REASON_LENGTH || !StrictJson.isStorable(words)) {
+            throw Refusal.invalid("The reason takes at most " + MAX_REASON_LENGTH + " characters, and no NUL.");
+        }
+        return new Signature(operator.name(), words);
+    }
+
+    boolean hasAnswer() {
+        return answer != null && !Pasted.trim(answer).isEmpty();
+    }
+
+    JsonNode parsedAnswer() {
+        try {
+            return StrictJson.parse(Pasted.trim(requireNonNullElse(answer, "")).getBytes(UTF_8));
+        } catch (InvalidBodyException e) {
+            String pointer = e.error().pointer();
+            throw Refusal.invalid(
+                    "The provider's answer " + (pointer.isEmpty() ? "" : "at " + pointer + " ") + e.getMessage() + ".");
+        }
+    }
+}

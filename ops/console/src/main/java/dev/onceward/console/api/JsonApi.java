@@ -1,0 +1,52 @@
+package dev.onceward.console.api;
+
+import dev.onceward.console.access.Operator;
+import dev.onceward.console.actions.Actions;
+import dev.onceward.console.records.Dossier;
+import dev.onceward.console.records.Dossiers;
+import dev.onceward.console.records.Overview;
+import dev.onceward.console.records.Overviews;
+import dev.onceward.console.records.Query;
+import dev.onceward.console.records.Search;
+import java.io.IOException;
+import java.io.InputStream;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The console for scripts. */
+@RestController
+@RequestMapping(path = "/api", produces = MediaType.APPLICATION_JSON_VALUE)
+record JsonApi(Overviews overviews, Search search, Dossiers dossiers, Actions actions) {
+
+    @GetMapping("/overview")
+    Overview overview(Operator operator) {
+        return overviews.of(operator);
+    }
+
+    @GetMapping("/commands")
+    Search.Page find(Operator operator, Query query) {
+        return search.find(operator, query, Search.PAGE_SIZE);
+    }
+
+    @GetMapping("/commands/{id}")
+    Dossier command(Operator operator, @PathVariable String id) {
+        return dossiers.of(operator, id);
+    }
+
+    @PostMapping("/commands/{id}/{action}")
+    Dossier act(Operator operator, @PathVariable String id, @PathVariable String action, InputStream content)
+            throws IOException {
+        actions.take(operator, id, Body.read(content, "reason", "answer", "seen").instruction(action));
+        return dossiers.of(operator, id);
+    }
+
+    @PostMapping("/commands/{action}")
+    Actions.Tally actOnEach(Operator operator, @PathVariable String action, InputStream content) throws IOException {
+        Body body = Body.read(content, "reason", "ids");
+        return actions.takeOnEach(operator, body.ids(), body.instruction(action));
+    }
+}

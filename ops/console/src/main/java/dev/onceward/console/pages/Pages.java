@@ -1,0 +1,112 @@
+package dev.onceward.console.pages;
+
+import dev.onceward.console.access.Operator;
+import dev.onceward.console.actions.Action;
+import dev.onceward.console.actions.Actions;
+import dev.onceward.console.actions.Instruction;
+import dev.onceward.console.errors.Refusal;
+import dev.onceward.console.records.Dossier;
+import dev.onceward.console.records.Dossiers;
+import dev.onceward.console.records.Overviews;
+import dev.onceward.console.records.Query;
+import dev.onceward.console.records.Search;
+import java.util.List;
+import java.util.Map;
+import org.springframework.http.HttpStatusCode;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+import org.springframework.web.servlet.mvc.support.RedirectAttributes;
+
+/** An action that is taken redirects, so that a reload cannot repeat it. One that is refused shows its form again. */
+@Controller
+record Pages(Overviews overviews, Search search, Dossiers dossiers, Actions actions) {
+    private static final Instruction BLANK = new Instruction(null, null, null, null);
+
+    @GetMapping("/sign-in")
+    String signIn() {
+        return "sign-in";
+    }
+
+    @GetMapping("/")
+    ModelAndView overview(Operator operator) {
+        return page("overview", operator).addObject("overview", overviews.of(operator));
+    }
+
+    @GetMapping("/commands")
+    ModelAndView find(Operator operator, Query query) {
+        ModelAndView page = page("commands", operator)
+                .addObject("query", query)
+                .addObject("states", Query.STATES)
+                .addObject("maxAtOnce", Actions.MAX_AT_ONCE)
+                .addObject("typed", BLANK)
+                .addObject("ticked", List.of());
+        try {
+            return page.addObject("found", search.find(operator, query, Search.PAGE_SIZE));
+        } catch (Refusal refusal) {
+            return refused(page, refusal, BLANK);
+        }
+    }
+
+    @PostMapping("/commands")
+    ModelAndView actOnEach(
+            Operator operator,
+            Query query,
+            Instruction typed,
+            @RequestParam(name = "id", defaultValue = "") List<String> ticked,
+            @RequestParam(defaultValue = "false") boolean all,
+            RedirectAttributes next) {
+        try {
+            List<String> ids = all ? parked(operator, query) : ticked;
+            next.addFlashAttribute("tally", actions.takeOnEach(operator, ids, typed))
+                    .addFlashAttribute("taken", typed)
+                    .addAllAttributes(Map.of(
+                            "q", query.q(), "tenant", query.tenant(), "type", query.type(), "state", query.state()));
+            return new ModelAndView("redirect:/commands");
+        } catch (Refusal refusal) {
+            return refused(find(operator, query), refusal, typed)
+                    .addObject("ticked", ticked)
+                    .addObject("all", all);
+        }
+    }
+
+    @GetMapping("/commands/{id}")
+    ModelAndView command(Operator operator, @PathVariable String id) {
+        Dossier dossier = dossiers.of(operator, id);
+        return page("command", operator)
+                .addObject("dossier", dossier)
+                .addObject(
+                        "open",
+                        Action.openFor(dossier).stream().map(Action::word).toList())
+                .addObject("typed", BLANK);
+    }
+
+    @PostMapping("/commands/{id}")
+    ModelAndView act(Operator operator, @PathVariable String id, Instruction typed, RedirectAttributes next) {
+        try {
+            actions.take(operator, id, typed);
+            next.addFlashAttribute("taken", typed);
+            return new ModelAndView("redirect:/commands/{id}");
+        } catch (Refusal refusal) {
+            return refused(command(operator, id), refusal, typed);
+        }
+    }
+
+    private List<String> parked(Operator operator, Query query) {
+        return search.find(operator, query.onlyParked(), Actions.MAX_AT_ONCE).commands().stream()
+                .map(command -> command.id().toString())
+                .toList();
+    }
+
+    private static ModelAndView page(String template, Operator operator) {
+        return new ModelAndView(template, Map.of("operator", operator, "say", new Wording()));
+    }
+
+    private static ModelAndView refused(ModelAndView page, Refusal refusal, Instruction typed) {
+        page.setStatus(HttpStatusCode.valueOf(refusal.status()));
+        return page.addObject("refusal", refusal.detail()).addObject("typed", typed);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.onceward.console.records;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is stored about one command. Bodies are text, as they were sent, and null once purged.
+ *
+ * @param outcome the result or the problem that its caller gets
+ * @param progress null once it has ended
+ * @param contradicted whether evidence contradicts the record, and nobody has acknowledged it
+ * @param interventions how many actions operators have taken on it
+ */
+public record Dossier(
+        Summary command,
+        @Nullable String traceparent,
+        @Nullable String request,
+        @Nullable String outcome,
+        @Nullable Progress progress,
+        boolean contradicted,
+        int interventions,
+        List<Evidence> evidence,
+        List<Event> history) {
+
+    /**
+     * Where an unfinished command stands.
+     *
+     * @param nextRunAt null while it waits for an operator
+     * @param leaseEndsAt set while a call's lease runs
+     * @param decidedBy {@code provider} or {@code operator}, if a decision waits to be settled
+     */
+    public record Progress(
+            int crashes,
+            @Nullable Instant nextRunAt,
+            @Nullable Instant leaseEndsAt,
+            @Nullable String decidedBy,
+            @Nullable String decision) {}
+
+    /** An outcome that the provider reported. */
+    public record Evidence(
+            Instant receivedAt,
+            String state,
+            String code,
+            @Nullable String transactionId,
+            @Nullable String response,
+            boolean contradicts) {}
+
+    /** A moment that left a trace. The operator and the reason are those of an intervention. */
+    public record Event(
+            Instant at,
+            String event,
+            @Nullable String operator,
+            @Nullable String reason) {}
+}

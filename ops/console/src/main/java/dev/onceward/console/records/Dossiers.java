@@ -1,0 +1,116 @@
+package dev.onceward.console.records;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.onceward.console.access.Operator;
+import dev.onceward.console.errors.Refusal;
+import dev.onceward.schema.State;
+import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.Rows;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Reads single commands, if they are the operator's. */
+@Component
+public final class Dossiers {
+    private static final int MAX_ENTRIES = 200;
+
+    static final String UNACKNOWLEDGED = """
+            contradicts and not exists (
+              select from onceward.interventions
+              where command_id = evidence.command_id and action = 'acknowledge' and made_at > received_at offset 0)
+            """;
+
+    private static final String COMMAND = """
+            select %s, traceparent, request, body, crashes, run_at, decided_by, decision_body,
+                   case when call_ends_at > now() then call_ends_at end as lease_ends_at,
+                   exists (select from onceward.evidence where command_id = wanted.id and %s) as contradicted,
+                   (select count(*) from onceward.interventions where command_id = wanted.id) as interventions
+            %s
+            """.formatted(Summary.COLUMNS, UNACKNOWLEDGED, Summary.JOINED);
+
+    private static final String EVIDENCE =
+            "select * from onceward.evidence where command_id = :id order by received_at desc limit :limit";
+
+    private static final String HISTORY = """
+            select * from (
+              select made_at as at, action as event, operator, reason from onceward.interventions where command_id = :id
+              union all select created_at, 'accepted', null, null from onceward.commands where id = :id
+              union all select in_doubt_since, 'called', null, null from onceward.unfinished
+                        where id = :id and in_doubt_since is not null
+              union all select received_at, case when contradicts then 'contradicted' else 'reported' end, null, null
+                        from onceward.evidence where command_id = :id
+              union all select completed_at, state, null, null from onceward.outcomes where id = :id
+              order by at desc
+              limit :limit
+            ) as latest
+            order by at, event
+            """;
+
+    private final Database database;
+
+    Dossiers(Database database) {
+        this.database = database;
+    }
+
+    /** @throws Refusal if the operator has no such command */
+    public Dossier of(Operator operator, String pastedId) {
+        UUID id = new Pasted(pastedId).id().orElseThrow(Refusal::noSuchCommand);
+        Scope scope = Scope.of(operator, database);
+        Map<String, Object> parameters = Map.of("id", id, "ids", new UUID[] {id}, "limit", MAX_ENTRIES);
+        List<Dossier.Evidence> evidence = scope.query(EVIDENCE, Dossiers::evidence, parameters);
+        List<Dossier.Event> history = scope.query(HISTORY, Dossiers::event, parameters);
+        return scope.query(COMMAND, row -> dossier(row, evidence, history), parameters).stream()
+                .findAny()
+                .orElseThrow(Refusal::noSuchCommand);
+    }
+
+    private static Dossier dossier(ResultSet row, List<Dossier.Evidence> evidence, List<Dossier.Event> history)
+            throws SQLException {
+        Summary command = Summary.read(row);
+        return new Dossier(
+                command,
+                row.getString("traceparent"),
+                text(row, "request"),
+                text(row, "body"),
+                State.of(command.state()).isFinal() ? null : progress(row),
+                row.getBoolean("contradicted"),
+                row.getInt("interventions"),
+                evidence,
+                history);
+    }
+
+    private static Dossier.Progress progress(ResultSet row) throws SQLException {
+        return new Dossier.Progress(
+                row.getInt("crashes"),
+                Rows.instantOrNull(row, "run_at"),
+                Rows.instantOrNull(row, "lease_ends_at"),
+                row.getString("decided_by"),
+                text(row, "decision_body"));
+    }
+
+    private static Dossier.Evidence evidence(ResultSet row) throws SQLException {
+        return new Dossier.Evidence(
+                Rows.instant(row, "received_at"),
+                row.getString("state"),
+                row.getString("code"),
+                row.getString("transaction_id"),
+                row.getString("response"),
+                row.getBoolean("contradicts"));
+    }
+
+    private static Dossier.Event event(ResultSet row) throws SQLException {
+        return new Dossier.Event(
+                Rows.instant(row, "at"), row.getString("event"), row.getString("operator"), row.getString("reason"));
+    }
+
+    private static @Nullable String text(ResultSet row, String column) throws SQLException {
+        byte[] bytes = row.getBytes(column);
+        return bytes == null ? null : new String(bytes, UTF_8);
+    }
+}

@@ -1,0 +1,38 @@
+package dev.onceward.console.records;
+
+import dev.onceward.console.access.Operator;
+import dev.onceward.schema.database.Database;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.namedparam.NamedParameterUtils;
+
+/** The part of the database that a read may see. Null stands for any. */
+record Scope(
+        Database database,
+        @Nullable String tenant,
+        @Nullable String type) {
+
+    static Scope of(Operator operator, Database database) {
+        return new Scope(database, operator.tenant(), null);
+    }
+
+    boolean isEverything() {
+        return tenant == null && type == null;
+    }
+
+    /** In the statement, {@code IN_SCOPE} stands for the conditions on {@code tenant} and {@code type}. */
+    <T> List<T> query(String statement, Database.RowReader<T> reader, Map<String, ?> parameters) {
+        // Each combination is a statement of its own, as no index serves a condition that may not apply.
+        String sql = statement.replace(
+                "IN_SCOPE", (tenant == null ? "true" : "tenant = :tenant") + (type == null ? "" : " and type = :type"));
+        Map<String, @Nullable Object> all = new HashMap<>(parameters);
+        all.put("tenant", tenant);
+        all.put("type", type);
+        return database.query(
+                NamedParameterUtils.parseSqlStatementIntoString(sql),
+                reader,
+                NamedParameterUtils.buildValueArray(sql, all));
+    }
+}

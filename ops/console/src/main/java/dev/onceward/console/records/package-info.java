@@ -1,0 +1,5 @@
+/** Reads the records for an operator: the overview, the search and one command's story. */
+@NullMarked
+package dev.onceward.console.records;
+
+import org.jspecify.annotations.NullMarked;
