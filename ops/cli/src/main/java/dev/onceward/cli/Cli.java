@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.onceward.cli.chaos.Chaos;
 import dev.onceward.cli.demo.Demo;
+import dev.onceward.cli.local.ConsoleLink;
+import dev.onceward.cli.local.Issuer;
 import dev.onceward.cli.local.Token;
 import dev.onceward.cli.local.Up;
 import dev.onceward.cli.operating.Reject;
@@ -27,12 +29,14 @@ import picocli.CommandLine.Option;
             Demo.class,
             Up.class,
             Token.class,
+            ConsoleLink.class,
             ReplayCommand.class,
             Stuck.class,
             Retry.class,
             Reject.class,
             Verdict.class,
-            Chaos.class
+            Chaos.class,
+            Issuer.class
         })
 public final class Cli {
 

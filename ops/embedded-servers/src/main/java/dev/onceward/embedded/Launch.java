@@ -19,8 +19,12 @@ public record Launch(
     }
 
     public Launch with(String setting, Object value) {
+        return with(Map.of(setting, value.toString()));
+    }
+
+    public Launch with(Map<String, String> further) {
         var more = new LinkedHashMap<>(settings);
-        more.put(setting, value.toString());
+        more.putAll(further);
         return new Launch(database, bootstrapServers, jvmOptions, more);
     }
 

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** One process of the API or of the processor, as production runs it. */
+/** One process of a service, as production runs it. */
 public final class Service extends JavaProcess {
     private final int port;
     private final int managementPort;

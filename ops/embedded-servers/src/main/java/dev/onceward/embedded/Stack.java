@@ -5,7 +5,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -53,7 +52,7 @@ public final class Stack implements AutoCloseable {
         this.jvmOptions = jvmOptions;
         this.logs = Files.createDirectories(folder.resolve(logs));
         // It holds a signing key and a password.
-        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+        PrivateFolder.make(folder);
         lock = FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         Assert.state(
                 lock.tryLock() != null,
@@ -107,6 +106,10 @@ public final class Stack implements AutoCloseable {
 
     public Service startProcessor(Launch launch) {
         return start("processor", jar("command-processor", launch), launch, -1);
+    }
+
+    public Service startConsole(Launch launch, int port) {
+        return start("console", jar("ops/console", launch), launch, port);
     }
 
     /** Starts any Boot application, and returns at once. */

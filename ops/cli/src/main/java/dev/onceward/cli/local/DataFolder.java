@@ -1,5 +1,6 @@
 package dev.onceward.cli.local;
 
+import dev.onceward.cli.signin.LocalProvider;
 import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Patience;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import picocli.CommandLine.Option;
 /** Where {@code up} keeps its data, and where the other commands find that stack. */
 public final class DataFolder {
     private static final String CONNECTIONS = "connections.properties";
+    private static final String CONSOLE_LINK = "console.link";
 
     @Option(
             names = "--data",
@@ -30,6 +32,16 @@ public final class DataFolder {
                 ? Optional.of(
                         Patience.unchecked(() -> PropertiesLoaderUtils.loadProperties(new FileSystemResource(file))))
                 : Optional.empty();
+    }
+
+    Optional<String> consoleLink() {
+        return Optional.of(path.resolve(CONSOLE_LINK))
+                .filter(Files::exists)
+                .map(file -> Patience.unchecked(() -> Files.readString(file)));
+    }
+
+    void announce(LocalProvider provider) throws IOException {
+        Files.writeString(path.resolve(CONSOLE_LINK), provider.link()).toFile().deleteOnExit();
     }
 
     void announce(Launch launch) throws IOException {

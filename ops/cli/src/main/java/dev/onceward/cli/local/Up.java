@@ -1,5 +1,7 @@
 package dev.onceward.cli.local;
 
+import dev.onceward.cli.signin.LocalProvider;
+import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.JavaProcess;
 import dev.onceward.embedded.KafkaCluster;
 import dev.onceward.embedded.Launch;
@@ -9,19 +11,24 @@ import dev.onceward.embedded.Service;
 import dev.onceward.embedded.Stack;
 import dev.onceward.embedded.insurer.InsurerSimulator;
 import java.io.IOException;
+import java.net.URI;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Runs the whole stack on loopback until it is interrupted. */
-@CommandLine.Command(name = "up", description = "Runs PostgreSQL, Kafka, the API and a processor until Ctrl-C.")
+@CommandLine.Command(
+        name = "up",
+        description = "Runs PostgreSQL, Kafka, the API, a processor and the console until Ctrl-C.")
 public final class Up implements Callable<Integer> {
+    private static final int USUAL_CONSOLE_PORT = 8090;
 
     @Mixin
     DataFolder data;
@@ -29,58 +36,112 @@ public final class Up implements Callable<Integer> {
     @Option(names = "--port", paramLabel = "N", description = "The API's port (default: ${DEFAULT-VALUE}).")
     int port = 8080;
 
+    @Option(
+            names = "--console-port",
+            paramLabel = "N",
+            description = "The console's port (default: " + USUAL_CONSOLE_PORT + ", or any if that is taken).")
+    @Nullable
+    Integer consolePort;
+
     @Option(names = "--servers-only", description = "Run PostgreSQL and Kafka, and no service.")
     boolean serversOnly;
 
     @Override
     public Integer call() throws IOException {
-        Assert.state(port > 0 && port < 65_536, "--port must be from 1 to 65535.");
-        Assert.state(
-                serversOnly || Ports.isFree(port),
-                "Port " + port + " is taken, or not open to this user. Free it, or choose another with --port.");
-        try (Stack stack = Stack.keptIn(data.path, JavaProcess.QUICK_START);
-                var insurer = new InsurerSimulator()) {
+        requireFree("--port", port);
+        if (consolePort != null) {
+            requireFree("--console-port", consolePort);
+            Assert.state(consolePort != port, "--port and --console-port must differ.");
+        }
+        try (Stack stack = Stack.keptIn(data.path, JavaProcess.QUICK_START)) {
             System.out.println("Starting PostgreSQL and Kafka in " + stack.folder());
             KafkaCluster kafka = stack.startKafka(1);
-            Launch launch = Launch.on(stack.startPostgres().address(), kafka.bootstrapServers())
-                    .with(InsurerSimulator.SETTING, insurer.address())
-                    .with("onceward.openapi.enabled", true);
+            Launch launch = Launch.on(stack.startPostgres().address(), kafka.bootstrapServers());
             data.announce(launch);
-            List<JavaProcess> watched = new ArrayList<>(kafka.brokers());
             if (serversOnly) {
                 kafka.awaitReady();
                 System.out.println("\nThe servers are ready. Ctrl-C stops them.\n");
                 describeServers(stack, launch);
+                awaitEnd(stack, kafka);
             } else {
-                watched.addAll(runServices(stack, kafka, launch));
-            }
-            Patience.until(
-                    "the end",
-                    ChronoUnit.CENTURIES.getDuration(),
-                    () -> !watched.stream().allMatch(JavaProcess::isAlive));
-            // Ctrl-C reaches the children too, and that is no failure.
-            if (!stack.isClosed()) {
-                watched.forEach(JavaProcess::requireAlive);
+                runServices(stack, kafka, launch);
             }
             return 0;
         }
     }
 
-    private List<Service> runServices(Stack stack, KafkaCluster kafka, Launch launch) {
-        System.out.println("Starting the API and a processor");
-        Service api = stack.startApi(launch, port);
-        Service processor = stack.startProcessor(launch);
-        kafka.awaitReady();
-        api.awaitReady();
-        processor.awaitReady();
-        System.out.printf("%nOnceward is ready. Ctrl-C stops it.%n%n  API         %s%n", api.address());
-        System.out.printf("  Swagger UI  %s/commands/docs%n", api.address());
-        System.out.printf("  Metrics     %s/actuator/prometheus (API)%n", api.managementAddress());
-        System.out.printf("              %s/actuator/prometheus (processor)%n", processor.managementAddress());
-        System.out.printf(
-                "  Insurer     %s/simulator/ledger (simulated)%n",
-                launch.settings().get(InsurerSimulator.SETTING));
-        describeServers(stack, launch);
+    private void requireFree(String option, int wanted) {
+        Assert.state(wanted > 0 && wanted < 65_536, option + " must be from 1 to 65535.");
+        Assert.state(
+                serversOnly || Ports.isFree(wanted),
+                "Port %s is taken, or not open to this user. Free it, or choose another with %s."
+                        .formatted(wanted, option));
+    }
+
+    private int chooseConsolePort() {
+        if (consolePort != null) {
+            return consolePort;
+        }
+        return port != USUAL_CONSOLE_PORT && Ports.isFree(USUAL_CONSOLE_PORT) ? USUAL_CONSOLE_PORT : Ports.free();
+    }
+
+    private void runServices(Stack stack, KafkaCluster kafka, Launch launch) throws IOException {
+        System.out.println("Starting the API, a processor and the console");
+        URI consoleAddress = ApiClient.onLoopback(chooseConsolePort());
+        int providerPort = Ports.free();
+        try (var insurer = new InsurerSimulator();
+                var provider = new LocalProvider(
+                        stack.issuer(),
+                        Ports.address(providerPort),
+                        ApiClient.onLoopback(providerPort),
+                        consoleAddress)) {
+            Launch withPacks =
+                    launch.with(InsurerSimulator.SETTING, insurer.address()).with("onceward.openapi.enabled", true);
+            Service api = stack.startApi(withPacks, port);
+            Service processor = stack.startProcessor(withPacks);
+            Service console = stack.startConsole(launch.with(provider.consoleSettings()), consoleAddress.getPort());
+            kafka.awaitReady();
+            Stream.of(api, processor, console).forEach(Service::awaitReady);
+            data.announce(provider);
+            System.out.printf(
+                    """
+
+                    Onceward is ready. Ctrl-C stops it.
+
+                      Console     %1$s
+                                  signs you in as administrator. Add &tenant=%2$s to be that tenant's operator.
+                      API         %3$s
+                      Swagger UI  %3$s/commands/docs
+                      Metrics     %4$s/actuator/prometheus (API)
+                                  %5$s/actuator/prometheus (processor)
+                      Insurer     %6$s/simulator/ledger (simulated)
+                    """,
+                    provider.link(),
+                    Token.DEFAULT_TENANT,
+                    api.address(),
+                    api.managementAddress(),
+                    processor.managementAddress(),
+                    insurer.address());
+            describeServers(stack, launch);
+            suggestAnOrder(stack, api);
+            awaitEnd(stack, kafka, api, processor, console);
+        }
+    }
+
+    private static void awaitEnd(Stack stack, KafkaCluster kafka, Service... services) {
+        List<JavaProcess> watched =
+                Stream.concat(kafka.brokers().stream(), Stream.of(services)).toList();
+        Patience.until(
+                "the end",
+                ChronoUnit.CENTURIES.getDuration(),
+                () -> !watched.stream().allMatch(JavaProcess::isAlive));
+        // Ctrl-C reaches the children too, and that is no failure.
+        if (!stack.isClosed()) {
+            watched.forEach(JavaProcess::requireAlive);
+        }
+    }
+
+    private static void suggestAnOrder(Stack stack, Service api) {
         System.out.printf(
                 """
 
@@ -90,7 +151,6 @@ public final class Up implements Callable<Integer> {
                 -d '{"customerId":"c-42","items":[{"sku":"A1","quantity":2}]}' -H 'Authorization: Bearer %s'
                 """,
                 api.address(), UUID.randomUUID(), stack.issuer().token(Token.DEFAULT_TENANT, Token.DEFAULT_SUBJECT));
-        return List.of(api, processor);
     }
 
     private static void describeServers(Stack stack, Launch launch) {

@@ -3,6 +3,7 @@ package dev.onceward.embedded.insurer;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.onceward.embedded.ApiClient;
+import dev.onceward.embedded.HttpServers;
 import dev.onceward.embedded.Patience;
 import dev.onceward.embedded.Ports;
 import java.io.IOException;
@@ -49,11 +50,6 @@ public final class InsurerSimulator implements AutoCloseable {
         }
     }
 
-    static {
-        System.setProperty("sun.net.httpserver.nodelay", "true");
-        System.setProperty("sun.net.httpserver.maxIdleConnections", "2000");
-    }
-
     private final int port = Ports.free();
     private final Ledger ledger = new Ledger();
     private final Map<String, Answer> payments = new ConcurrentHashMap<>();
@@ -96,11 +92,7 @@ public final class InsurerSimulator implements AutoCloseable {
 
     public synchronized void comeBack() {
         if (server == null) {
-            HttpServer started = Patience.unchecked(() -> HttpServer.create(Ports.address(port), 1_024));
-            started.setExecutor(threads);
-            started.createContext("/", this::handle);
-            started.start();
-            server = started;
+            server = HttpServers.start(Ports.address(port), threads, this::handle);
         }
     }
 
