@@ -1,11 +1,14 @@
 package dev.onceward.systemtests.monitoring;
 
+import static dev.onceward.embedded.ApiClient.onLoopback;
 import static dev.onceward.systemtests.fixture.Requests.eventually;
 import static dev.onceward.systemtests.fixture.Requests.newKey;
 import static dev.onceward.systemtests.fixture.Requests.order;
 import static dev.onceward.systemtests.pack.Behaviour.THROW;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.onceward.cli.signin.LocalProvider;
+import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;
 import dev.onceward.systemtests.fixture.Servers;
@@ -14,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -27,11 +31,12 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class MonitoringTest {
     private static final int K6_THRESHOLD_CROSSED = 99;
-    private static final String NO_CONSOLE = "OncewardConsoleDown";
 
     private static Site site;
     private static Service api;
     private static Service processor;
+    private static LocalProvider provider;
+    private static Service console;
     private static Prometheus prometheus;
 
     @BeforeAll
@@ -39,14 +44,21 @@ class MonitoringTest {
         site = new Site();
         api = site.api(site.launch);
         processor = site.processor(site.launch.with("onceward.handlers.types.probe.attempts", 1));
-        api.awaitReady();
-        processor.awaitReady();
-        prometheus = new Prometheus(Map.of("api", api, "processor", processor));
+        int providerPort = Ports.free();
+        int consolePort = Ports.free();
+        provider = new LocalProvider(
+                Servers.STACK.issuer(), Ports.address(providerPort), onLoopback(providerPort), onLoopback(consolePort));
+        console = Servers.STACK.startConsole(
+                Launch.on(site.database, Servers.SHARED.kafka()).with(provider.consoleSettings()), consolePort);
+        Stream.of(api, processor, console).forEach(Service::awaitReady);
+        prometheus = new Prometheus(Map.of("api", api, "processor", processor, "console", console));
     }
 
     @AfterAll
     static void stop() {
         site.close();
+        console.kill();
+        provider.close();
         if (prometheus != null) {
             prometheus.close();
         }
@@ -59,7 +71,7 @@ class MonitoringTest {
         eventually(() -> assertThat(OpsFiles.selectors())
                 .filteredOn(selector -> prometheus.query(selector).isEmpty())
                 .isEmpty());
-        eventually(() -> assertThat(prometheus.activeAlerts()).containsExactly(NO_CONSOLE));
+        eventually(() -> assertThat(prometheus.activeAlerts()).isEmpty());
     }
 
     @Test
@@ -103,7 +115,9 @@ class MonitoringTest {
         eventually(() ->
                 assertThat(prometheus.activeAlerts()).contains("OncewardCommandsParked", "OncewardProcessorDown"));
         api.kill();
-        eventually(() -> assertThat(prometheus.activeAlerts()).contains("OncewardApiDown", "OncewardBacklogUnknown"));
+        console.kill();
+        eventually(() -> assertThat(prometheus.activeAlerts())
+                .contains("OncewardApiDown", "OncewardConsoleDown", "OncewardBacklogUnknown"));
     }
 
     /** Demands that exit code, and returns what it printed. */

@@ -19,22 +19,17 @@ import tools.jackson.databind.JsonNode;
 
 /** The installed Prometheus on loopback, with the checkout's configuration at a quicker pace. */
 final class Prometheus implements AutoCloseable {
-    private static final Pattern TARGET = Pattern.compile("\"(\\w+):\\d+\"");
+    private static final Pattern TARGET = Pattern.compile("(?<=\")(\\w+):\\d+");
 
     private final int port = Ports.free();
     private final Process process;
 
-    /** A target whose host is not among the services gets a port on which nothing listens. */
+    /** @param services by the host names that the configuration gives them */
     Prometheus(Map<String, Service> services) throws IOException {
         Path folder = Files.createTempDirectory(Servers.STACK.folder(), "prometheus");
         String configuration = TARGET.matcher(OpsFiles.read("ops/prometheus/prometheus.yml"))
-                .replaceAll(target -> {
-                    Service service = services.get(target.group(1));
-                    int targetPort = service == null
-                            ? Ports.free()
-                            : service.managementAddress().getPort();
-                    return "\"" + Ports.LOOPBACK + ":" + targetPort + "\"";
-                });
+                .replaceAll(target ->
+                        services.get(target.group(1)).managementAddress().getAuthority());
         Files.writeString(folder.resolve("prometheus.yml"), configuration.replace("15s", "2s"));
         Files.writeString(folder.resolve("alerts.yml"), OpsFiles.read("ops/prometheus/alerts.yml"));
         process = new ProcessBuilder(
