@@ -1,7 +1,5 @@
 package dev.onceward.console.errors;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.onceward.schema.Problem;
 import dev.onceward.schema.database.Failures;
 import jakarta.servlet.RequestDispatcher;
@@ -71,6 +69,7 @@ public class Errors implements ErrorController {
                     "error", Map.of("title", status.getReasonPhrase(), "detail", detail, "typed", typed(request)));
         }
         String code = status.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
         response.getOutputStream()
                 .write(Problem.of(status.value(), code, detail).toJson());
@@ -90,10 +89,11 @@ public class Errors implements ErrorController {
 
     // So that neither an ended session nor an outage costs the operator their words.
     private static List<String> typed(HttpServletRequest request) {
+        if (!"POST".equals(request.getAttribute(RequestDispatcher.ERROR_METHOD))) {
+            return List.of();
+        }
         try {
             return Stream.of("answer", "reason")
-                    .filter(field -> "POST".equals(requireNonNullElse(
-                            request.getAttribute(RequestDispatcher.ERROR_METHOD), request.getMethod())))
                     .map(request::getParameter)
                     .filter(StringUtils::hasText)
                     .toList();

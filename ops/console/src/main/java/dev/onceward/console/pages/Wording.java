@@ -65,6 +65,11 @@ public final class Wording {
         };
     }
 
+    /** Without the package of its exception, which would fill the little room that a list has. */
+    public String briefly(String error) {
+        return error.replaceFirst("^[a-z][a-z0-9_.]*\\.(?=[A-Z])", "");
+    }
+
     /** Indented if it is JSON, and otherwise as it is. */
     public String body(String text) {
         try {
