@@ -46,11 +46,7 @@ public final class Overviews {
             union all select 'pending', count(*) from onceward.unfinished where state = 'pending' and IN_SCOPE
             """;
 
-    // One pass over the table: walking its ids in order would cost more for a tenant that has few.
-    private static final String OLDEST_IN_SCOPE =
-            "select id from (select id from onceward.unfinished where IN_SCOPE offset 0) as open order by id limit 1";
-
-    private static final String OLDEST = "select id from onceward.unfinished order by id limit 1";
+    private static final String OLDEST = "select id from onceward.unfinished where IN_SCOPE order by id limit 1";
 
     private static final String STUCK = """
             select id from (
@@ -81,7 +77,7 @@ public final class Overviews {
         Map<String, Integer> listed = Map.of("listed", LISTED);
         List<Map.Entry<UUID, Integer>> contradicted =
                 scope.query(CONTRADICTED, row -> Map.entry(Rows.id(row), row.getInt("total")), listed);
-        List<UUID> oldest = scope.query(scope.isEverything() ? OLDEST : OLDEST_IN_SCOPE, Rows::id, Map.of());
+        List<UUID> oldest = scope.query(OLDEST, Rows::id, Map.of());
         return new Overview(
                 rates(scope, now),
                 counts(scope),
