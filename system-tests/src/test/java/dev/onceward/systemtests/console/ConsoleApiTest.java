@@ -218,8 +218,7 @@ class ConsoleApiTest {
 
         assertThat(sizes).containsExactly(1, 50, 10);
         assertThat(keys)
-                .containsExactlyElementsOf(Stream.concat(
-                                Stream.of(24_000), Stream.iterate(120, n -> n > 0, n -> n - 2))
+                .containsExactlyElementsOf(Stream.concat(Stream.of(24_000), Stream.iterate(120, n -> n > 0, n -> n - 2))
                         .map(Object::toString)
                         .toList());
     }

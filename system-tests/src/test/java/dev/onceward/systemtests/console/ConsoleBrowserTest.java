@@ -5,8 +5,6 @@ import static dev.onceward.systemtests.fixture.Requests.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.onceward.embedded.ApiClient;
-import dev.onceward.embedded.Patience;
-import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;
 import dev.onceward.embedded.insurer.Mischief;
 import dev.onceward.systemtests.fixture.Agency;
@@ -52,7 +50,7 @@ class ConsoleBrowserTest {
     @BeforeAll
     void start() {
         Service processor = site.processor(agency.launch.with("onceward.handlers.attempts", 2));
-        provider.start(Patience.unchecked(() -> InetAddress.getByName(Ports.LOOPBACK)), 0);
+        provider.start(InetAddress.getLoopbackAddress(), 0);
         String issuer = ApiClient.onLoopback(provider.baseUrl().port()) + "/default";
         console = Consoles.start(site.launch.with(Consoles.PROVIDER + "issuer-uri", issuer));
         browser = new Browser(console.address());

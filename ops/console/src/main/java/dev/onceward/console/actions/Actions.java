@@ -38,7 +38,7 @@ public final class Actions {
         Arrays.stream(Action.values()).forEach(this::counter);
     }
 
-    /** @throws Refusal saying why nothing was changed */
+    /** Changes one command, or throws a {@link Refusal} that says why it did not. */
     public void take(Operator operator, String id, Instruction instruction) {
         // This is the check of the tenant. A command never changes its tenant, so the check cannot go stale.
         Dossier dossier = dossiers.of(operator, id);

@@ -40,7 +40,8 @@ record JsonApi(Overviews overviews, Search search, Dossiers dossiers, Actions ac
     @PostMapping("/commands/{id}/{action}")
     Dossier act(Operator operator, @PathVariable String id, @PathVariable String action, InputStream content)
             throws IOException {
-        actions.take(operator, id, Body.read(content, "reason", "answer", "seen").instruction(action));
+        actions.take(
+                operator, id, Body.read(content, "reason", "answer", "seen").instruction(action));
         return dossiers.of(operator, id);
     }
 

@@ -15,8 +15,8 @@ import tools.jackson.databind.ObjectWriter;
 
 /** How the templates spell values. Public only so that they can call it. */
 public final class Wording {
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
     private static final ObjectWriter INDENTED = Json.MAPPER
             .writer()
             .with(new DefaultPrettyPrinter(

@@ -58,7 +58,7 @@ public final class Dossiers {
         this.database = database;
     }
 
-    /** @throws Refusal if the operator has no such command */
+    /** Throws a {@link Refusal} if the operator has no such command. */
     public Dossier of(Operator operator, String pastedId) {
         UUID id = new Pasted(pastedId).id().orElseThrow(Refusal::noSuchCommand);
         Scope scope = Scope.of(operator, database);

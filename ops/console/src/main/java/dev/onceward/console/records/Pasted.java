@@ -23,7 +23,9 @@ public record Pasted(String text) {
     String[] keys() {
         String trimmed = trim(text);
         String unescaped = trimmed.replaceFirst("^\"(.*)\"$", "$1").replaceAll("\\\\([\"\\\\])", "$1");
-        return Stream.concat(Stream.of(text, trimmed, unescaped, bare()), Ids.parse(bare()).stream().map(UUID::toString))
+        return Stream.concat(
+                        Stream.of(text, trimmed, unescaped, bare()),
+                        Ids.parse(bare()).stream().map(UUID::toString))
                 .distinct()
                 .toArray(String[]::new);
     }
