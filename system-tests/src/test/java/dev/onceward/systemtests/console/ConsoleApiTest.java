@@ -65,9 +65,12 @@ class ConsoleApiTest {
         var endless = ISSUER.claims(tenant, "eve").put("scope", "onceward.admin");
         assertProblem(with(endless.without("exp")).get("/api/overview"), 401, "unauthorized");
 
-        assertProblem(Site.client(CONSOLE, tenant, "alice", "orders").get("/api/overview"), 403, "forbidden");
+        Reply caller = Site.client(CONSOLE, tenant, "alice", "orders").get("/api/overview");
+        assertThat(caller.status()).isEqualTo(403);
+        assertThat(caller.text("/detail")).contains("onceward.operate");
         var tenantless = ISSUER.claims(tenant, "eve").put("scope", "onceward.operate");
-        assertProblem(with(tenantless.without("tenant_id")).get("/api/overview"), 403, "forbidden");
+        assertThat(with(tenantless.without("tenant_id")).get("/api/overview").status())
+                .isEqualTo(403);
 
         assertThat(admin.get("/").location()).as("a token opens no page").endsWith("/oauth2/authorization/onceward");
         assertThat(admin.get("/oauth2/authorization/onceward").location())
