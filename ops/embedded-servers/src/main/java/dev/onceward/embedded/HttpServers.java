@@ -2,6 +2,7 @@ package dev.onceward.embedded;
 
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Executor;
 
@@ -18,10 +19,16 @@ public final class HttpServers {
     private HttpServers() {}
 
     public static HttpServer start(InetSocketAddress address, Executor threads, HttpHandler handler) {
-        HttpServer server = Patience.unchecked(() -> HttpServer.create(address, 1_024));
-        server.setExecutor(threads);
-        server.createContext("/", handler);
-        server.start();
-        return server;
+        try {
+            HttpServer server = HttpServer.create(address, 1_024);
+            server.setExecutor(threads);
+            server.createContext("/", handler);
+            server.start();
+            return server;
+        } catch (IOException e) {
+            throw new IllegalStateException(
+                    "Cannot listen on %s:%s. %s.".formatted(address.getHostString(), address.getPort(), e.getMessage()),
+                    e);
+        }
     }
 }

@@ -17,7 +17,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** {@code docker-compose.yml} as Compose reads it, with each host and port in it moved to loopback. */
 final class ComposeFile {
     private static final Path FILE = Path.of(System.getProperty("onceward.checkout"), "docker-compose.yml");
-    private static final Pattern SOCKET = Pattern.compile("([\\w.]+):(\\d{4})\\b");
+    static final Pattern SOCKET = Pattern.compile("([\\w.]+):(\\d{4})\\b");
     private static final String ANY_INTERFACE = "0.0.0.0";
 
     final JsonNode services;

@@ -26,12 +26,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.regex.MatchResult;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import tools.jackson.databind.JsonNode;
 
 /** Runs what the Compose file would, as plain processes: it needs {@code docker-compose}, and no Docker engine. */
 @Tag("installed")
@@ -111,6 +111,22 @@ class ComposeTest {
         });
     }
 
+    // On loopback, a wrong host would work as well as the right one.
+    @Test
+    void aContainerCallsEachPortOnTheServiceThatHasIt() {
+        assertThat(OURS.stream()
+                        .flatMap(service -> compose.services
+                                .path(service)
+                                .path("environment")
+                                .propertyStream())
+                        .filter(variable -> !variable.getKey().endsWith("AUTHORIZATION_URI"))
+                        .flatMap(variable -> ComposeFile.SOCKET
+                                .matcher(variable.getValue().asString())
+                                .results())
+                        .map(MatchResult::group))
+                .containsOnly("postgres:5432", "kafka:9092", "issuer:8070", "api:8080");
+    }
+
     @Test
     void everyMountedFolderExists() {
         assertThat(compose.services
@@ -118,7 +134,7 @@ class ComposeTest {
                         .flatMap(service -> service.path("volumes").valueStream())
                         .filter(volume -> volume.path("type").asString().equals("bind")))
                 .isNotEmpty()
-                .allSatisfy((JsonNode volume) ->
+                .allSatisfy(volume ->
                         assertThat(Path.of(volume.path("source").asString())).isDirectory());
     }
 

@@ -4,6 +4,7 @@ import static dev.onceward.systemtests.fixture.Requests.eventually;
 import static dev.onceward.systemtests.fixture.Requests.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
@@ -15,6 +16,7 @@ import dev.onceward.systemtests.fixture.CliRun;
 import dev.onceward.systemtests.fixture.PlainBrowser;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -93,7 +95,9 @@ class LocalStackTest {
 
     private static CliRun up(Path data, int port, URI console) {
         var up = new CliRun(Map.of(), "up", "--data", data, "--port", port, "--console-port", console.getPort());
-        eventually(() -> assertThat(up.log()).contains("curl -i http://127.0.0.1:" + port));
+        await().atMost(Duration.ofMinutes(3))
+                .failFast(up::requireAlive)
+                .untilAsserted(() -> assertThat(up.log()).contains("curl -i http://127.0.0.1:" + port));
         return up;
     }
 
