@@ -42,14 +42,14 @@ public final class Actions {
     public void take(Operator operator, String id, Instruction instruction) {
         // This is the check of the tenant. A command never changes its tenant, so the check cannot go stale.
         Dossier dossier = dossiers.of(operator, id);
+        // A second "send again" from an old page would be a second call, on facts from before the first.
+        if (instruction.seen() != null && instruction.seen() != dossier.interventions()) {
+            throw Refusal.conflict("Someone has acted on this command since you read it. Read its history first.");
+        }
         Action action = instruction.chosen();
         Signature by = instruction.signedBy(operator);
         if (action != Action.HAPPENED && instruction.hasAnswer()) {
             throw Refusal.invalid("An answer goes only with the verdict that it happened. Choose that, or remove it.");
-        }
-        // A second "send again" from an old page would be a second call, on facts from before the first.
-        if (instruction.seen() != null && instruction.seen() != dossier.interventions()) {
-            throw Refusal.conflict("Someone has acted on this command since you read it. Read its history first.");
         }
         action.obstacle(dossier).ifPresent(obstacle -> {
             throw Refusal.conflict(obstacle);
