@@ -34,6 +34,15 @@
       <artifactId>pack-orders</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.onceward</groupId>
+      <artifactId>command-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dbos</groupId>
+      <artifactId>transact</artifactId>
+      <version>1.1.0-m6</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -1,0 +1,85 @@
+package dev.onceward.bench.baseline;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.onceward.api.caller.Callers;
+import dev.onceward.api.http.Answer;
+import dev.onceward.api.http.Capacity;
+import dev.onceward.api.http.Exchange;
+import dev.onceward.api.http.HeapBudget;
+import dev.onceward.api.http.IdempotencyKey;
+import dev.onceward.api.http.Refusal;
+import dev.onceward.api.inspection.Inspector;
+import dev.onceward.handler.Caller;
+import dev.onceward.orders.CreateOrder;
+import dev.onceward.schema.Submission;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.http.HttpFilter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntConsumer;
+
+/**
+ * The API's token check, key reader, validation, fingerprint and answers, in front of any baseline. A request goes
+ * asynchronous only if its reply is not there yet, so no baseline pays for that without need.
+ */
+final class BaselineFront extends HttpFilter {
+    private final transient Capacity capacity =
+            new Capacity(HeapBudget.requests(), HeapBudget.requests(), HeapBudget.bodyBytes());
+    private final transient Callers callers;
+    private final transient Inspector inspector;
+    private final transient OrderStore store;
+    private final transient IntConsumer poolSize;
+
+    BaselineFront(Callers callers, Inspector inspector, OrderStore store, IntConsumer poolSize) {
+        this.callers = callers;
+        this.inspector = inspector;
+        this.store = store;
+        this.poolSize = poolSize;
+    }
+
+    @Override
+    protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException {
+        try {
+            CompletableFuture<Reply> pending = serve(request);
+            if (pending.isDone()) {
+                response.setContentLength(pending.join().body().length);
+                answer(pending.join()).writeTo(response);
+            } else {
+                pending.thenApply(BaselineFront::answer).thenAccept(Exchange.open(request, response, capacity)::answer);
+            }
+        } catch (RuntimeException e) {
+            Refusal.answerTo(e).writeTo(response);
+        }
+    }
+
+    private CompletableFuture<Reply> serve(HttpServletRequest request) throws IOException {
+        Caller caller = callers.identify(request).join().caller();
+        if (request.getMethod().equals("POST")) {
+            return store.place(read(request, caller));
+        }
+        if (request.getRequestURI().startsWith(Baseline.POOL_PATH)) {
+            poolSize.accept(Integer.parseInt(request.getRequestURI().substring(Baseline.POOL_PATH.length())));
+        }
+        // The floor under a status request.
+        return completedFuture(new Reply(200, NoStore.ANY_ORDER));
+    }
+
+    private OrderRequest read(HttpServletRequest request, Caller caller) throws IOException {
+        String key = IdempotencyKey.of(request);
+        byte[] body =
+                request.getInputStream().readNBytes(Math.min(request.getContentLength(), Submission.MAX_REQUEST_BYTES));
+        var inspection = inspector.inspect(body, CreateOrder.class);
+        CreateOrder order =
+                Optional.ofNullable(inspection.payload()).orElseThrow(() -> Refusal.bodyInvalid(inspection.errors()));
+        return new OrderRequest(caller, key, inspection.fingerprint().digest(), body, order);
+    }
+
+    private static Answer answer(Reply reply) {
+        return Answer.json(reply.status(), reply.body());
+    }
+}
