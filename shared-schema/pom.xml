@@ -53,5 +53,11 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-tracing</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-oauth2-jose</artifactId>
+      <!-- Only the services that take tokens have it. -->
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

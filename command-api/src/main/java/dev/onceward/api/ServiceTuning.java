@@ -16,7 +16,11 @@ public class ServiceTuning {
         Binder settings = Binder.get(environment);
         int connections =
                 settings.bind("server.tomcat.max-connections", Integer.class).orElse(HeapBudget.connections());
-        return factory -> factory.addConnectorCustomizers(connector ->
-                ((AbstractHttp11Protocol<?>) connector.getProtocolHandler()).setMaxConnections(connections));
+        return factory -> factory.addConnectorCustomizers(connector -> {
+            ((AbstractHttp11Protocol<?>) connector.getProtocolHandler()).setMaxConnections(connections);
+            // Half of Tomcat's own. Each open request holds three such buffers, and most fill none.
+            connector.setProperty("socket.appReadBufSize", "4096");
+            connector.setProperty("socket.appWriteBufSize", "4096");
+        });
     }
 }

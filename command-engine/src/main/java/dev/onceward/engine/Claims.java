@@ -32,7 +32,7 @@ final class Claims {
     private static final Duration SERVER_LEEWAY = Duration.ofSeconds(1);
 
     // A locked record is being handled already. Should that come to nothing, the relay publishes it again.
-    // "offset 0" keeps the join a look-up by primary key, whatever the statistics say.
+    // There is no join: the ids of a batch are neighbours, so one walk along an index finds them all.
     private static final String CLAIM = """
             with limits as (
               select set_config('statement_timeout', ?, true), set_config('idle_in_transaction_session_timeout', ?, true)
@@ -41,18 +41,25 @@ final class Claims {
               where id = any(?) and type = ? and state <> 'parked' and run_at <= now()
               order by id
               for update skip locked
+            ), retried as materialized (
+              select id, attempts from claimed where attempts > 0
             )
-            select claimed.id, attempts, tenant, subject, key, created_at, request, traceparent, pg_current_xact_id()::xid as xid
-            from limits, claimed, lateral (select * from onceward.commands where id = claimed.id offset 0) as command
+            select id, (select attempts from retried where id = command.id) as attempts,
+                   tenant, subject, key, created_at, request, traceparent, (select pg_current_xact_id()::xid) as xid
+            from limits, onceward.commands as command
+            where id = any(array(select id from claimed))
+            order by id
             """;
 
     // If a handler swallowed an SQL error, this fails too. A bare commit would roll back and report nothing.
     private static final String END = """
-            with ended as (
-              delete from onceward.unfinished where id = any(?) and state = ? returning id
+            with batch as materialized (
+              select ?::uuid[] as ids
+            ), ended as (
+              delete from onceward.unfinished where id = any((select ids from batch)::uuid[]) and state = ? returning 1
             ), stored as (
               insert into onceward.outcomes (id, attempts, state, body)
-              select * from unnest(?::uuid[], ?::int[], ?::text[], ?::bytea[])
+              select unnest(ids), unnest(?::int[]), unnest(?::text[]), unnest(?::bytea[]) from batch
             )
             select count(*), statement_timestamp() as completed_at from ended
             """;
@@ -102,7 +109,6 @@ final class Claims {
                 },
                 ids,
                 expected.word(),
-                ids,
                 Columns.ints(commands, Command::attempt),
                 Columns.texts(commands, ending.andThen(end -> end.state().word())),
                 Columns.bytes(commands, ending.andThen(Ending::body)));

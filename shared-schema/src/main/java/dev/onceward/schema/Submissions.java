@@ -3,10 +3,15 @@ package dev.onceward.schema;
 import dev.onceward.schema.database.Columns;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Rows;
+import java.sql.Array;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 
 /** Makes records. The unique key decides every race, in any number of processes. */
@@ -14,28 +19,32 @@ public final class Submissions {
     /** How long after its publishing a message may take to be on the topic. Only then can it count as lost. */
     public static final Duration PUBLISHING_GRACE = Duration.ofSeconds(5);
 
-    /** The parameters that {@link #columns} fills. */
-    public static final String ARRAYS =
-            "?::uuid[], ?::text[], ?::text[], ?::text[], ?::text[], ?::int[], ?::bytea[], ?::bytea[], ?::text[]";
+    /** Gives the rows whose parameters {@link #columns} fills. In a select list, {@code unnest} stores no copy. */
+    public static final String ROWS = """
+            select unnest(?::uuid[]), unnest(?::text[]), unnest(?::text[]), unnest(?::text[]), unnest(?::text[]),
+                   unnest(?::int[]), unnest(?::bytea[]), unnest(?::bytea[]), unnest(?::text[])""";
 
     // The rows go in by key, because two batches that insert the same keys in opposite orders deadlock.
+    private static final Comparator<ScopedKey> KEY_ORDER = Comparator.comparing(ScopedKey::key)
+            .thenComparing(key -> key.caller().tenant())
+            .thenComparing(key -> key.caller().subject())
+            .thenComparing(ScopedKey::type);
+
     // Nothing but the purge changes a row of onceward.commands, so a conflict never waits for a processor.
     private static final String RECORD = """
-            with submitted as (
-              select * from unnest(%s)
-                as s (id, tenant, subject, type, key, fingerprint_version, fingerprint, request, traceparent)
-            ), recorded as (
+            with recorded as (
               insert into onceward.commands (id, tenant, subject, type, key, fingerprint_version, fingerprint, request, traceparent)
-              select * from submitted order by key collate "C", tenant collate "C", subject collate "C", type collate "C", id
+              %s
               on conflict (key, tenant, subject, type) do nothing
               returning id, tenant, subject, type, length(request) as request_bytes
             ), queued as (
               insert into onceward.unfinished (id, tenant, subject, type, request_bytes, state, run_at, in_flight, publish_at)
-              select id, tenant, subject, type, request_bytes, 'pending', now(), true, now() + '%s' from recorded
-              returning id
+              select id, tenant, subject, type, request_bytes, 'pending', now(), true, (select now() + '%s')
+              from recorded
             )
-            select now() as created_at, array(select id from queued) as ids
-            """.formatted(ARRAYS, PUBLISHING_GRACE);
+            select now() as created_at, case when count(*) < ? then coalesce(array_agg(id), '{}') end as unless_all
+            from recorded
+            """.formatted(ROWS, PUBLISHING_GRACE);
 
     private final Database database;
 
@@ -49,17 +58,23 @@ public final class Submissions {
      * @return their messages, which the caller should publish at once
      */
     public List<CommandMessage> record(List<Submission> batch) {
+        Map<ScopedKey, Submission> firstOfKey = new TreeMap<>(KEY_ORDER);
+        batch.forEach(submission -> firstOfKey.putIfAbsent(submission.key(), submission));
+        List<Submission> sent = List.copyOf(firstOfKey.values());
+        List<Object> parameters = new ArrayList<>(columns(sent));
+        parameters.add(sent.size());
         return database.queryOne(
                 RECORD,
                 row -> {
                     Instant createdAt = Rows.instant(row, "created_at");
-                    Set<UUID> recorded = Set.of((UUID[]) row.getArray("ids").getArray());
-                    return batch.stream()
-                            .filter(submission -> recorded.contains(submission.id()))
+                    Array some = row.getArray("unless_all");
+                    Set<UUID> recorded = some == null ? null : Set.of((UUID[]) some.getArray());
+                    return sent.stream()
+                            .filter(submission -> recorded == null || recorded.contains(submission.id()))
                             .map(submission -> new CommandMessage(submission, createdAt, 0))
                             .toList();
                 },
-                columns(batch).toArray());
+                parameters.toArray());
     }
 
     /** Id, tenant, subject, type, key, fingerprint version, fingerprint, request and traceparent. */

@@ -18,6 +18,7 @@ import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import dev.onceward.api.http.Refusal;
 import dev.onceward.schema.json.Json;
+import dev.onceward.schema.tokens.IssuerSettings;
 import jakarta.servlet.http.HttpServletRequest;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -31,16 +32,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.http.HttpHeaders;
-import org.springframework.security.oauth2.core.DelegatingOAuth2TokenValidator;
 import org.springframework.security.oauth2.core.OAuth2AuthenticationException;
 import org.springframework.security.oauth2.core.OAuth2TokenValidator;
 import org.springframework.security.oauth2.jwt.Jwt;
-import org.springframework.security.oauth2.jwt.JwtClaimNames;
-import org.springframework.security.oauth2.jwt.JwtClaimValidator;
 import org.springframework.security.oauth2.jwt.JwtException;
-import org.springframework.security.oauth2.jwt.JwtIssuerValidator;
-import org.springframework.security.oauth2.jwt.JwtTimestampValidator;
-import org.springframework.security.oauth2.jwt.JwtTypeValidator;
 import org.springframework.security.oauth2.jwt.JwtValidationException;
 import org.springframework.security.oauth2.jwt.NimbusJwtDecoder;
 import org.springframework.security.oauth2.server.resource.web.DefaultBearerTokenResolver;
@@ -69,15 +64,7 @@ public final class Callers {
     public Callers(IssuerSettings issuer, SigningKeys keys, ClaimSettings claims) {
         this.keys = keys;
         this.claims = claims;
-        var types = new JwtTypeValidator("JWT", "at+jwt", "application/at+jwt");
-        types.setAllowEmpty(true);
-        validator = new DelegatingOAuth2TokenValidator<>(
-                types,
-                new JwtTimestampValidator(),
-                new JwtClaimValidator<Instant>(JwtClaimNames.EXP, expiry -> expiry.isAfter(Instant.now())),
-                new JwtIssuerValidator(issuer.issuerUri()),
-                new JwtClaimValidator<List<String>>(
-                        JwtClaimNames.AUD, audiences -> !Collections.disjoint(audiences, issuer.audiences())));
+        validator = issuer.validator();
     }
 
     /** Is complete on return unless a key must be fetched first. Throws, or fails with, a {@link Refusal}. */

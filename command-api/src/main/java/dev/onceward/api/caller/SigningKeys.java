@@ -8,6 +8,7 @@ import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.JWKSet;
 import dev.onceward.api.http.Refusal;
 import dev.onceward.schema.background.Repeater;
+import dev.onceward.schema.tokens.IssuerSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

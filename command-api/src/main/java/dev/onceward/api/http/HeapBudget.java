@@ -7,8 +7,8 @@ public final class HeapBudget {
     // The framework, the producer's buffer, batches, and room for the collector to work.
     private static final long FIXED_BYTES = 88 * MIB;
     // What Tomcat's buffers take, measured.
-    private static final long REQUEST_BYTES = 120 * KIB;
-    private static final long CONNECTION_BYTES = 8 * KIB;
+    private static final long REQUEST_BYTES = 104 * KIB;
+    private static final long CONNECTION_BYTES = 4 * KIB;
     private static final int CONNECTIONS_PER_REQUEST = 2;
     private static final int MIN_OPEN_REQUESTS = 100;
     private static final int MAX_OPEN_REQUESTS = 20_000;

@@ -1,7 +1,5 @@
 package dev.onceward.api.records;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.onceward.api.http.HeapBudget;
 import dev.onceward.api.http.Refusal;
 import dev.onceward.schema.background.Batcher;
@@ -28,12 +26,14 @@ public final class Questions<Q, A> implements AutoCloseable {
     private final Consumer<List<Asked<Q, A>>> statement;
     private final Batcher<Asked<Q, A>> batcher;
     private final OutageLog outages;
+    private final Deadlines deadlines;
 
     /** The statement answers every question of a batch, or throws. */
     public Questions(String name, ToIntFunction<Q> bytes, Consumer<List<Asked<Q, A>>> statement) {
         outages = new OutageLog(name);
+        deadlines = new Deadlines(name, TIME_LIMIT);
         this.statement = statement;
-        batcher = new Batcher<>(name, 1, BATCH, QUEUE, asked -> bytes.applyAsInt(asked.question()), this::answer);
+        batcher = Batcher.forBursts(name, BATCH, QUEUE, asked -> bytes.applyAsInt(asked.question()), this::answer);
     }
 
     public CompletableFuture<A> ask(Q question) {
@@ -43,8 +43,7 @@ public final class Questions<Q, A> implements AutoCloseable {
     /** These go into one batch if they fit. */
     public List<CompletableFuture<A>> askAll(List<Q> questions) {
         List<Asked<Q, A>> asked = questions.stream()
-                .map(question -> new Asked<Q, A>(
-                        question, new CompletableFuture<A>().orTimeout(TIME_LIMIT.toMillis(), MILLISECONDS)))
+                .map(question -> new Asked<Q, A>(question, deadlines.newFuture()))
                 .toList();
         if (!batcher.offer(asked)) {
             asked.forEach(one -> one.answer().completeExceptionally(Refusal.busy()));
@@ -55,6 +54,7 @@ public final class Questions<Q, A> implements AutoCloseable {
     @Override
     public void close() {
         batcher.close();
+        deadlines.close();
     }
 
     private void answer(List<Asked<Q, A>> queued) {
@@ -66,6 +66,7 @@ public final class Questions<Q, A> implements AutoCloseable {
         try {
             statement.accept(batch);
             outages.worked();
+            deadlines.sweep();
         } catch (RuntimeException e) {
             outages.failed(Failures.forLog(e));
             if (batch.size() == 1 || Failures.isOutage(e)) {

@@ -1,5 +1,7 @@
 package dev.onceward.api.records;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.onceward.api.records.Questions.Asked;
 import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.database.Columns;
@@ -8,61 +10,64 @@ import dev.onceward.schema.database.Rows;
 import dev.onceward.schema.json.Fingerprint;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Finds records by id and by key. No read takes a lock, or waits for one. */
 public final class Records implements AutoCloseable {
     // Larger bodies are fetched one at a time, which bounds a batch in bytes.
     private static final int MAX_INLINE_BYTES = 4 * 1024;
-
-    private static final String IDS = "unnest(?) with ordinality as wanted (id, n)";
-    private static final String IDENTITY =
-            "n, found.id, tenant, subject, type, key, fingerprint_version, fingerprint, created_at";
+    private static final String BODY = "length(body) as body_bytes, case when length(body) <= %d then body end as body"
+            .formatted(MAX_INLINE_BYTES);
 
     // Each "offset 0" keeps a join a look-up by primary key, whatever the statistics say.
-    private static final String BY_ID = withState(IDENTITY, """
-            %s, lateral (select * from onceward.commands where id = wanted.id offset 0) as found""".formatted(IDS));
-
-    private static final String BY_KEY = withState(IDENTITY, """
-            (select * from unnest(?::text[], ?::text[], ?::text[], ?::text[]) with ordinality) as wanted (k, t, s, ty, n),
+    private static final String WHOLE = """
+            select found.id, tenant, subject, type, key, fingerprint_version, fingerprint, created_at, completed_at,
+                   coalesce(outcome.state, open.state) as state, coalesce(outcome.attempts, open.attempts) as attempts, %s
+            from %s
+            left join lateral (select * from onceward.outcomes where id = found.id offset 0) as outcome on true
+            left join lateral (select state, attempts from onceward.unfinished
+                               where id = found.id and outcome.id is null offset 0) as open on true
+            where coalesce(outcome.state, open.state) is not null
+            """;
+    private static final String BY_ID =
+            WHOLE.formatted(BODY, "(select * from onceward.commands where id = any(?) offset 0) as found");
+    private static final String BY_KEY = WHOLE.formatted(BODY, """
+            (select unnest(?::text[]), unnest(?::text[]), unnest(?::text[]), unnest(?::text[])) as wanted (k, t, s, ty),
             lateral (select * from onceward.commands where (key, tenant, subject, type) = (k, t, s, ty) offset 0) as found""");
 
-    private static final String STATE_ONLY = withState("n", "(select * from %s) as found".formatted(IDS));
+    // Waiters' ids are neighbours, and have mostly just ended. So one walk along one index usually finds them all.
+    private static final String STATES = """
+            with wanted as materialized (
+              select ?::uuid[] as ids
+            ), ended as materialized (
+              select id, completed_at, state, attempts, %s
+              from onceward.outcomes where id = any((select ids from wanted)::uuid[])
+            )
+            select * from ended
+            union all
+            select id, null, state, attempts, null, null from onceward.unfinished
+            where id = any((select ids from wanted)::uuid[]) and (select count(*) from ended) < (select cardinality(ids) from wanted)
+            """.formatted(BODY);
 
-    private record Found(int position, CommandRecord record, boolean bodyLeftOut) {}
-
-    @FunctionalInterface
-    private interface Identifier<Q> {
-        CommandRecord identify(Q question, ResultSet row) throws SQLException;
-    }
+    private record Found(CommandRecord record, boolean bodyLeftOut) {}
 
     private final Database database;
-    private final Questions<UUID, Optional<CommandRecord>> byId;
-    private final Questions<ScopedKey, Optional<CommandRecord>> byKey;
-    private final Questions<CommandRecord, Optional<CommandRecord>> again;
+    private final Questions<UUID, Optional<CommandRecord>> byId =
+            questions("look-up by id", id -> id, CommandRecord::id, this::withIds);
+    private final Questions<ScopedKey, Optional<CommandRecord>> byKey =
+            questions("look-up by key", key -> key, CommandRecord::key, this::withKeys);
+    private final Questions<CommandRecord, Optional<CommandRecord>> again =
+            questions("look-up of states", CommandRecord::id, CommandRecord::id, this::statesOf);
 
     public Records(Database database) {
         this.database = database;
-        byId = questions(
-                "look-up by id", BY_ID, Records::identityIn, ids -> List.of((Object) ids.toArray(UUID[]::new)));
-        byKey = questions(
-                "look-up by key",
-                BY_KEY,
-                Records::identityIn,
-                keys -> List.of(
-                        Columns.texts(keys, ScopedKey::key),
-                        Columns.texts(keys, key -> key.caller().tenant()),
-                        Columns.texts(keys, key -> key.caller().subject()),
-                        Columns.texts(keys, ScopedKey::type)));
-        again = questions(
-                "look-up of states",
-                STATE_ONLY,
-                (known, row) -> known,
-                known -> List.of((Object) Columns.uuids(known, CommandRecord::id)));
     }
 
     /** Whoever's it is: the caller of this checks that. */
@@ -88,36 +93,43 @@ public final class Records implements AutoCloseable {
         List.of(byId, byKey, again).forEach(Questions::close);
     }
 
-    private static String withState(String columns, String found) {
-        return """
-                select %s, completed_at,
-                       coalesce(outcome.state, open.state) as state, coalesce(outcome.attempts, open.attempts) as attempts,
-                       length(body) as body_bytes, case when length(body) <= %d then body end as body
-                from %s
-                left join lateral (select * from onceward.outcomes where id = found.id offset 0) as outcome on true
-                left join lateral (select state, attempts from onceward.unfinished
-                                   where id = found.id and outcome.id is null offset 0) as open on true
-                where coalesce(outcome.state, open.state) is not null
-                """.formatted(columns, MAX_INLINE_BYTES, found);
-    }
-
-    private <Q> Questions<Q, Optional<CommandRecord>> questions(
-            String name, String sql, Identifier<Q> identifier, Function<List<Q>, List<Object>> columns) {
-        return new Questions<>(name, question -> 0, batch -> {
-            List<Q> questions = batch.stream().map(Asked::question).toList();
-            Database.RowReader<Found> reader = row -> {
-                int position = row.getInt("n") - 1;
-                CommandRecord record =
-                        identifier.identify(questions.get(position), row).asIn(row);
-                return new Found(position, record, row.getInt("body_bytes") > MAX_INLINE_BYTES);
-            };
-            for (Found found :
-                    database.query(sql, reader, columns.apply(questions).toArray())) {
-                CommandRecord record = found.bodyLeftOut() ? withLargeBody(found.record()) : found.record();
-                batch.get(found.position()).answer().complete(Optional.of(record));
+    /** Questions with the same name are asked once. */
+    private <Q, N> Questions<Q, Optional<CommandRecord>> questions(
+            String job,
+            Function<Q, N> nameOfQuestion,
+            Function<CommandRecord, N> nameOfRecord,
+            Function<Map<N, Q>, List<Found>> statement) {
+        return new Questions<>(job, question -> 0, batch -> {
+            Map<N, List<Asked<Q, Optional<CommandRecord>>>> askers =
+                    batch.stream().collect(Collectors.groupingBy(asked -> nameOfQuestion.apply(asked.question())));
+            Map<N, Q> distinct = new HashMap<>();
+            askers.forEach((name, alike) -> distinct.put(name, alike.get(0).question()));
+            for (Found found : statement.apply(distinct)) {
+                var record = Optional.of(found.bodyLeftOut() ? withLargeBody(found.record()) : found.record());
+                askers.getOrDefault(nameOfRecord.apply(found.record()), List.of())
+                        .forEach(asked -> asked.answer().complete(record));
             }
             batch.forEach(asked -> asked.answer().complete(Optional.empty()));
         });
+    }
+
+    private List<Found> withIds(Map<UUID, UUID> ids) {
+        return database.query(BY_ID, Records::whole, (Object) ids.keySet().toArray(UUID[]::new));
+    }
+
+    private List<Found> withKeys(Map<ScopedKey, ScopedKey> keys) {
+        return database.query(
+                BY_KEY,
+                Records::whole,
+                Columns.texts(keys.keySet(), ScopedKey::key),
+                Columns.texts(keys.keySet(), key -> key.caller().tenant()),
+                Columns.texts(keys.keySet(), key -> key.caller().subject()),
+                Columns.texts(keys.keySet(), ScopedKey::type));
+    }
+
+    private List<Found> statesOf(Map<UUID, CommandRecord> known) {
+        return database.query(STATES, row -> found(requireNonNull(known.get(Rows.id(row))), row), (Object)
+                known.keySet().toArray(UUID[]::new));
     }
 
     private CommandRecord withLargeBody(CommandRecord record) {
@@ -127,8 +139,14 @@ public final class Records implements AutoCloseable {
                 .orElse(record);
     }
 
-    private static CommandRecord identityIn(Object question, ResultSet row) throws SQLException {
-        return CommandRecord.pending(
-                Rows.id(row), ScopedKey.from(row), Fingerprint.from(row), Rows.instant(row, "created_at"));
+    private static Found whole(ResultSet row) throws SQLException {
+        return found(
+                CommandRecord.pending(
+                        Rows.id(row), ScopedKey.from(row), Fingerprint.from(row), Rows.instant(row, "created_at")),
+                row);
+    }
+
+    private static Found found(CommandRecord command, ResultSet row) throws SQLException {
+        return new Found(command.asIn(row), row.getInt("body_bytes") > MAX_INLINE_BYTES);
     }
 }

@@ -22,10 +22,10 @@ public final class CreateOrderHandler implements BatchHandler<CreateOrder, Order
     private static final String INSERT = """
             with items as (
               insert into order_items (order_id, line, sku, quantity)
-              select * from unnest(?::uuid[], ?::int[], ?::text[], ?::int[])
+              select unnest(?::uuid[]), unnest(?::int[]), unnest(?::text[]), unnest(?::int[])
             ), placed as (
               insert into orders (id, tenant, customer_id, external_key)
-              select * from unnest(?::uuid[], ?::text[], ?::text[], ?::text[])
+              select unnest(?::uuid[]), unnest(?::text[]), unnest(?::text[]), unnest(?::text[])
             )
             select now()
             """;

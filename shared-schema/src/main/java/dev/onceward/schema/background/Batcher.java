@@ -1,5 +1,6 @@
 package dev.onceward.schema.background;
 
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.onceward.schema.database.Failures;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
@@ -18,8 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A bounded queue whose workers take all that has gathered while they were busy. Nothing waits on a timer, so one
- * item alone is handled at once and batches grow with the load.
+ * A bounded queue whose workers take all that has gathered while they were busy. One item alone is handled at once,
+ * and batches grow with the load.
  */
 public final class Batcher<T> implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Batcher.class);
@@ -27,6 +29,12 @@ public final class Batcher<T> implements AutoCloseable {
 
     // Two workers at once make batches half as large, so a second one leaves a part batch to the first for this long.
     private static final long HELP_AFTER_NANOS = MILLISECONDS.toNanos(8);
+
+    // Requests come in bursts, and each batch costs as much as some twenty of its items.
+    private static final long BURST_GAP_NANOS = MICROSECONDS.toNanos(50);
+    private static final long MAX_BURST_NANOS = MILLISECONDS.toNanos(3);
+    // Larger ones save little more, and leave the later stages idle.
+    private static final int FULL_BURST = 72;
 
     /** A limit on a number of items, and on their size. */
     public record Limit(int count, long bytes) {
@@ -48,6 +56,9 @@ public final class Batcher<T> implements AutoCloseable {
     private int busy;
     private long lastTake;
     private boolean closed;
+    private volatile boolean awaitsBursts;
+    private boolean trickles;
+    private int lastSize;
 
     public Batcher(
             String name,
@@ -66,6 +77,14 @@ public final class Batcher<T> implements AutoCloseable {
         }
     }
 
+    /** One worker which, while items keep coming, lets them gather for a moment before it takes them. */
+    public static <T> Batcher<T> forBursts(
+            String name, Limit batchLimit, Limit queueLimit, ToIntFunction<T> bytes, Consumer<List<T>> work) {
+        var batcher = new Batcher<>(name, 1, batchLimit, queueLimit, bytes, work);
+        batcher.awaitsBursts = true;
+        return batcher;
+    }
+
     /** Queues the items together, or refuses them all because the queue is full or closed. */
     public boolean offer(List<T> items) {
         lock.lock();
@@ -77,6 +96,7 @@ public final class Batcher<T> implements AutoCloseable {
                 queue.add(item);
                 queuedBytes += bytes.applyAsInt(item);
             }
+            trickles = items.size() == 1; // What comes as a list has been gathered already.
             changed.signal();
             return true;
         } finally {
@@ -132,11 +152,29 @@ public final class Batcher<T> implements AutoCloseable {
         }
     }
 
+    // Not on the condition, which each arrival would signal.
+    private void awaitEndOfBurst() {
+        long end = System.nanoTime() + MAX_BURST_NANOS;
+        int seen = 0;
+        while (queue.size() > seen
+                && queue.size() < FULL_BURST
+                && queuedBytes < batchLimit.bytes()
+                && System.nanoTime() - end < 0) {
+            seen = queue.size();
+            lock.unlock();
+            LockSupport.parkNanos(BURST_GAP_NANOS);
+            lock.lock();
+        }
+    }
+
     private List<T> take(boolean wasBusy) throws InterruptedException {
         lock.lockInterruptibly();
         try {
             busy -= wasBusy ? 1 : 0;
             awaitTurn();
+            if (awaitsBursts && trickles && Math.max(lastSize, queue.size()) > 1) {
+                awaitEndOfBurst();
+            }
             busy++;
             lastTake = System.nanoTime();
             List<T> batch = new ArrayList<>();
@@ -147,6 +185,7 @@ public final class Batcher<T> implements AutoCloseable {
                 batchBytes += bytes.applyAsInt(item);
             }
             queuedBytes -= batchBytes;
+            lastSize = batch.size();
             if (!queue.isEmpty()) {
                 changed.signal();
             }

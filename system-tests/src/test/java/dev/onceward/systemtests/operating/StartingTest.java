@@ -17,7 +17,7 @@ class StartingTest {
     @CsvSource({
         "api, spring.security.oauth2.resourceserver.jwt.audiences, '', jwt.audiences",
         "api, spring.security.oauth2.resourceserver.jwt.issuer-uri, '', jwt.issuer-uri",
-        "api, spring.security.oauth2.resourceserver.jwt.public-key-location, '', needs a key source",
+        "api, spring.security.oauth2.resourceserver.jwt.public-key-location, '', need a key source",
         "processor, onceward.retention.keys, 1d, must be at least onceward.retention.results",
         "processor, onceward.handlers.atempts, 3, onceward.handlers.atempts",
         "processor, onceward.handlers.types.create-ordre.attempts, 3, names none of the handled types"

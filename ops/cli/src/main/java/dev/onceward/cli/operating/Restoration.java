@@ -27,14 +27,14 @@ final class Restoration {
             with restored as (
               insert into onceward.commands
                 (id, tenant, subject, type, key, fingerprint_version, fingerprint, request, traceparent, created_at)
-              select * from unnest(%s, ?::timestamptz[])
+              %s, unnest(?::timestamptz[])
               on conflict do nothing
               returning id, tenant, subject, type, length(request) as request_bytes, created_at
             )
             insert into onceward.unfinished (id, tenant, subject, type, request_bytes, in_doubt_since, state, in_flight, last_error)
             select *, 'parked', false, 'Restored from the topic; it may have run before the database lost it' from restored
             returning id
-            """.formatted(Submissions.ARRAYS);
+            """.formatted(Submissions.ROWS);
 
     // Whatever the database shows of an external command, its call may have been made since. Only a provider's own
     // word still holds.

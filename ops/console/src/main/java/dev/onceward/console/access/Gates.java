@@ -1,6 +1,7 @@
 package dev.onceward.console.access;
 
 import dev.onceward.console.errors.Errors;
+import dev.onceward.schema.tokens.IssuerSettings;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
@@ -36,6 +38,7 @@ import org.springframework.web.client.RestClient;
 
 /** The two ways in: a bearer token for the JSON API, and a session for the pages. Neither opens the other. */
 @Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(IssuerSettings.class)
 class Gates {
     private static final Logger log = LoggerFactory.getLogger(Gates.class);
     private static final String SIGN_IN = "/sign-in";
@@ -51,8 +54,8 @@ class Gates {
     }
 
     @Bean
-    JwtDecoder bearerTokens(Issuer issuer) throws IOException {
-        return issuer.decoder();
+    JwtDecoder bearerTokens(IssuerSettings issuer) throws IOException {
+        return BearerTokens.decoder(issuer);
     }
 
     @Bean
