@@ -30,6 +30,10 @@ final class JobQueue implements AutoCloseable {
         }
     }
 
+    int size() {
+        return batcher.size();
+    }
+
     @Override
     public void close() {
         batcher.close();

@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class TransactionLane<P, R> implements Lane {
     private static final int BATCH_SIZE = 1_000;
     private static final int SMALLEST_PART = 32;
+    private static final int LONG_QUEUE = 64;
     // The second joins in when a full batch waits, or the first is slow.
     private static final int BATCH_WORKERS = 2;
 
@@ -55,6 +56,9 @@ final class TransactionLane<P, R> implements Lane {
     }
 
     private void work(List<Job> jobs) {
+        if (singles.size() > LONG_QUEUE) {
+            workshop.wakeUps().noHurry();
+        }
         workshop.crashWatch().run(jobs, policy, meters, this::runInParts);
     }
 

@@ -1,10 +1,10 @@
 package dev.onceward.api.intake;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.onceward.api.http.Refusal;
 import dev.onceward.api.records.CommandRecord;
+import dev.onceward.api.records.Deadlines;
 import dev.onceward.api.records.Questions;
 import dev.onceward.api.records.Questions.Asked;
 import dev.onceward.api.records.Records;
@@ -30,11 +30,18 @@ public final class Intake implements AutoCloseable {
     /** A request's record, and whether this request made it. */
     public record Admission(CommandRecord record, boolean isNew) {}
 
+    private static final int RECENT_REQUESTS = 64;
+
     private final Submissions submissions;
     private final Records records;
     private final Backlog backlog;
     private final Batcher<CommandMessage> publishing;
     private final Questions<Submission, Optional<CommandRecord>> recording;
+
+    // A request may take two statements, and has one time limit for both.
+    private final Deadlines deadlines = new Deadlines("admission", Questions.TIME_LIMIT);
+    // About how many of the recent requests were retries. Threads may overwrite each other's counts.
+    private volatile float retryShare;
 
     public Intake(Submissions submissions, Records records, Backlog backlog, Publisher publisher) {
         this.submissions = submissions;
@@ -52,15 +59,22 @@ public final class Intake implements AutoCloseable {
 
     /** Completes only after the record has committed. */
     public CompletableFuture<Admission> admit(Submission submission) {
+        // The first statement should be the only one. In a storm of retries that is the read.
+        CompletableFuture<Admission> admitted =
+                retryShare > 0.75 ? existingOrNew(submission) : newOrExisting(submission);
+        return deadlines.watch(admitted.thenApply(this::count));
+    }
+
+    private CompletableFuture<Admission> newOrExisting(Submission submission) {
         if (backlog.isFull(submission.key().caller().tenant())) {
             return existingOr(submission.key(), Refusal.backlogFull());
         }
-        long deadline = System.nanoTime() + Questions.TIME_LIMIT.toNanos();
+
         return recording
                 .ask(submission)
                 .thenCompose(made -> made.isPresent()
                         ? completedFuture(new Admission(made.get(), true))
-                        : existingOrAgain(submission).orTimeout(deadline - System.nanoTime(), NANOSECONDS));
+                        : existingOrNew(submission));
     }
 
     /** For a request that may make no record. If it is a retry, its record answers it all the same. */
@@ -72,14 +86,22 @@ public final class Intake implements AutoCloseable {
     public void close() {
         recording.close();
         publishing.close();
+        deadlines.close();
     }
 
-    // The read is a statement of its own, as the insert's snapshot may be older than the row that it ran into.
-    // If it finds nothing, the purge has freed the key in between.
-    private CompletableFuture<Admission> existingOrAgain(Submission submission) {
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    private Admission count(Admission admission) {
+        retryShare += ((admission.isNew() ? 0 : 1) - retryShare) / RECENT_REQUESTS;
+        return admission;
+    }
+
+    // After an insert, the read is a statement of its own, as the insert's snapshot may be older than the row that it
+    // ran into. If it then finds nothing, the purge has freed the key in between.
+    private CompletableFuture<Admission> existingOrNew(Submission submission) {
         return records.find(submission.key())
-                .thenCompose(found ->
-                        found.isPresent() ? completedFuture(new Admission(found.get(), false)) : admit(submission));
+                .thenCompose(found -> found.isPresent()
+                        ? completedFuture(new Admission(found.get(), false))
+                        : newOrExisting(submission));
     }
 
     private void record(List<Asked<Submission, Optional<CommandRecord>>> batch) {

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeoutException;
  * Fails futures that are not done within one time limit. They come in the order of their deadlines, so a queue does
  * what would otherwise take a timer for each.
  */
-final class Deadlines implements AutoCloseable {
+public final class Deadlines implements AutoCloseable {
     private static final Duration PRECISION = Duration.ofMillis(50);
 
     private record Watched(CompletableFuture<?> future, long deadline) {}
@@ -20,13 +20,12 @@ final class Deadlines implements AutoCloseable {
     private final Queue<Watched> watched = new ConcurrentLinkedQueue<>();
     private final Repeater watcher;
 
-    Deadlines(String name, Duration limit) {
+    public Deadlines(String name, Duration limit) {
         limitNanos = limit.toNanos();
         watcher = new Repeater(name + " deadlines", PRECISION, this::sweep);
     }
 
-    <T> CompletableFuture<T> newFuture() {
-        var future = new CompletableFuture<T>();
+    public <T> CompletableFuture<T> watch(CompletableFuture<T> future) {
         watched.add(new Watched(future, System.nanoTime() + limitNanos));
         return future;
     }

@@ -43,7 +43,7 @@ public final class Questions<Q, A> implements AutoCloseable {
     /** These go into one batch if they fit. */
     public List<CompletableFuture<A>> askAll(List<Q> questions) {
         List<Asked<Q, A>> asked = questions.stream()
-                .map(question -> new Asked<Q, A>(question, deadlines.newFuture()))
+                .map(question -> new Asked<Q, A>(question, deadlines.watch(new CompletableFuture<>())))
                 .toList();
         if (!batcher.offer(asked)) {
             asked.forEach(one -> one.answer().completeExceptionally(Refusal.busy()));

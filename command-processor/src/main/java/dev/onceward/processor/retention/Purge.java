@@ -1,6 +1,7 @@
 package dev.onceward.processor.retention;
 
 import dev.onceward.schema.RetentionSettings;
+import dev.onceward.schema.background.Threads;
 import dev.onceward.schema.database.Database;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -9,6 +10,8 @@ import java.time.Duration;
 /** Purges in two stages and in small transactions. It starts from outcomes, so it cannot touch an unfinished command. */
 public final class Purge {
     private static final int BATCH_SIZE = 500;
+    // Flat out, catching up would take a core from the commands. A fifth of one still purges thousands a second.
+    private static final int REST_FACTOR = 4;
 
     private static final String DROP_RESULTS = """
             with expired as (
@@ -66,8 +69,13 @@ public final class Purge {
     }
 
     private boolean purgeBatch(String sql, Duration age, Counter purged) {
+        long start = System.nanoTime();
         int count = database.change(sql, age, BATCH_SIZE);
         purged.increment(count);
-        return count == BATCH_SIZE;
+        boolean more = count == BATCH_SIZE;
+        if (more) {
+            Threads.pause(Duration.ofNanos(System.nanoTime() - start).multipliedBy(REST_FACTOR));
+        }
+        return more;
     }
 }

@@ -104,6 +104,15 @@ public final class Batcher<T> implements AutoCloseable {
         }
     }
 
+    public int size() {
+        lock.lock();
+        try {
+            return queue.size();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** Refuses new items, and gives the workers a short time for those that are queued. */
     @Override
     public void close() {
