@@ -46,6 +46,7 @@ import picocli.CommandLine.Parameters;
             "  memory          heaps of 256 MiB; 5,000 open waits in 768 MiB",
             "Other rows:",
             "  client, replay-command, startup   the Java client; ./onceward replay; starts",
+            "  shield       what Redis saves in a storm; it needs redis-server",
             "  recovery, backlog, failing, provider   under trouble",
             "%nIt ends with code 1 if a check fails. A target that is missed is no failure."
         })

@@ -1,5 +1,6 @@
 package dev.onceward.systemtests.outages;
 
+import dev.onceward.embedded.RedisServer;
 import static dev.onceward.systemtests.fixture.Requests.eventually;
 import static dev.onceward.systemtests.fixture.Requests.newKey;
 import static dev.onceward.systemtests.fixture.Requests.order;
@@ -171,10 +172,5 @@ class RedisShieldTest {
         return through.post(Probe.UNHANDLED.path(), key, SUCCEED.json(note));
     }
 
-    private static Launch shielded(Site site) {
-        return site.launch
-                .with("onceward.redis.enabled", true)
-                .with("spring.data.redis.host", Ports.LOOPBACK)
-                .with("spring.data.redis.port", REDIS.port);
-    }
+    private static Launch shielded(Site site) { return REDIS.shielding(site.launch); }
 }

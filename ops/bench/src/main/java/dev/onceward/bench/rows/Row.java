@@ -25,7 +25,7 @@ public enum Row {
     MEMORY,
     CLIENT,
     REPLAY_COMMAND,
-    STARTUP,
+    STARTUP, SHIELD,
     RECOVERY,
     BACKLOG,
     FAILING,
