@@ -58,7 +58,7 @@ groups:
           runbook: docs/runbook.md#oncewardkafkaunreachable
 
       - alert: OncewardBacklogUnknown
-        expr: absent(onceward_commands_unfinished >= 0) or absent(onceward_commands_oldest_seconds >= 0)
+        expr: absent(onceward_commands_unfinished{state="pending"} >= 0)
         for: 5m
         labels:
           severity: critical

@@ -77,7 +77,8 @@ final class Attempt<P, R> {
         List<Command<P>> commands = claimed.commands();
         Map<UUID, Outcome<R>> outcomes = workshop.context()
                 .run(
-                        "handle " + handler.type().name(),
+                        "handle",
+                        handler.type(),
                         claimed,
                         () -> handler instanceof BatchHandler<P, R> batch
                                 ? batch.handle(commands)

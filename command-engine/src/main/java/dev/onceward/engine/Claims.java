@@ -92,6 +92,7 @@ final class Claims {
                         new Command<>(raw.id(), raw.caller(), raw.key(), raw.acceptedAt(), raw.attempt(), payload));
             } catch (JacksonException e) {
                 unreadable.put(raw.id(), e);
+                traceparents.remove(raw.id());
             }
         }
         return new Claimed<>(Collections.unmodifiableList(commands), unreadable, traceparents);

@@ -68,8 +68,7 @@ final class ExternalCall<P, A> {
     }
 
     private Report<A> traced(String step, Lease<P> lease, Function<Command<P>, Report<A>> code) {
-        return workshop.context()
-                .run(step + " " + handler.type().name(), lease.claimed(), () -> code.apply(lease.command()));
+        return workshop.context().run(step, handler.type(), lease.claimed(), () -> code.apply(lease.command()));
     }
 
     private void store(Lease<P> lease, Report<A> report) {

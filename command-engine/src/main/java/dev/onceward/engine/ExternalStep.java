@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
@@ -89,7 +88,10 @@ final class ExternalStep<P, A, R> {
             }
             transaction.handlerStarts();
             if (step == Step.SETTLE) {
-                return end(claimed, call, traced("settle", claimed, () -> settle(command, call)));
+                return end(
+                        claimed,
+                        call,
+                        workshop.context().run("settle", handler.type(), claimed, () -> settle(command, call)));
             }
             if (step == Step.WAIT_FOR_OPERATOR) {
                 leases.waitForOperator(id, call);
@@ -99,7 +101,8 @@ final class ExternalStep<P, A, R> {
                 if (refusal != null && !call.isInDoubt()) {
                     return end(claimed, call, refusal);
                 }
-                Optional<Ending> rejection = traced("prepare", claimed, () -> prepare(command, call));
+                Optional<Ending> rejection =
+                        workshop.context().run("prepare", handler.type(), claimed, () -> prepare(command, call));
                 if (rejection.isPresent()) {
                     transaction.rollBackAtEnd();
                     return new Result<>(claimed, null, null, rejection.get());
@@ -110,10 +113,6 @@ final class ExternalStep<P, A, R> {
             leases.take(lease, leaseLength());
             return new Result<>(claimed, lease, null, null);
         });
-    }
-
-    private <T> T traced(String step, Claimed<P> claimed, Supplier<T> code) {
-        return workshop.context().run(step + " " + handler.type().name(), claimed, code);
     }
 
     // Only a restored command is in doubt before it is prepared. It may have been done, so it cannot just be rejected.

@@ -1,6 +1,7 @@
 package dev.onceward.engine;
 
 import dev.onceward.handler.Command;
+import dev.onceward.handler.CommandType;
 import dev.onceward.schema.database.Failures;
 import dev.onceward.schema.observing.Traces;
 import io.micrometer.tracing.Span;
@@ -27,10 +28,10 @@ final class HandlerContext {
     }
 
     /** A batch has no one id and no one trace, so what its handler logs and traces is tied to neither. */
-    <T> T run(String spanName, Claimed<?> claimed, Supplier<T> code) {
+    <T> T run(String step, CommandType<?, ?> type, Claimed<?> claimed, Supplier<T> code) {
         List<Span> spans = new ArrayList<>();
         claimed.traceparents()
-                .forEach((id, traceparent) -> traces.resume(spanName, traceparent)
+                .forEach((id, traceparent) -> traces.resume(step + " " + type.name(), traceparent)
                         .map(span -> span.tag("onceward.command.id", id.toString())
                                 .tag(
                                         "messaging.batch.message_count",

@@ -1,11 +1,14 @@
 package dev.onceward.schema;
 
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.annotation.ImportCandidates;
 import org.springframework.boot.context.event.ApplicationEnvironmentPreparedEvent;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationListener;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
@@ -13,6 +16,8 @@ import org.springframework.util.StringUtils;
 
 /** Our services' jars hold Redis and tracing. This keeps Boot from setting up either unless a setting asks for it. */
 final class UnusedFeatures implements ApplicationListener<ApplicationEnvironmentPreparedEvent> {
+    private static final String EXCLUDE = "spring.autoconfigure.exclude";
+
     @Override
     public void onApplicationEvent(ApplicationEnvironmentPreparedEvent event) {
         ConfigurableEnvironment settings = event.getEnvironment();
@@ -29,7 +34,12 @@ final class UnusedFeatures implements ApplicationListener<ApplicationEnvironment
                                 ? !usesRedis
                                 : (name.contains(".tracing.") || name.contains(".opentelemetry.")) && !exportsTraces)
                         .collect(Collectors.joining(","));
-        settings.getPropertySources()
-                .addLast(new MapPropertySource("unused features", Map.of("spring.autoconfigure.exclude", unused)));
+        List<String> own = Binder.get(settings)
+                .bind(EXCLUDE, Bindable.listOf(String.class))
+                .orElse(List.of());
+        String all = Stream.concat(own.stream(), Stream.of(unused))
+                .filter(StringUtils::hasText)
+                .collect(Collectors.joining(","));
+        settings.getPropertySources().addFirst(new MapPropertySource("unused features", Map.of(EXCLUDE, all)));
     }
 }

@@ -8,6 +8,7 @@ import dev.onceward.api.http.Capacity;
 import dev.onceward.api.http.Cors;
 import dev.onceward.api.http.Exchange;
 import dev.onceward.api.http.Refusal;
+import dev.onceward.api.http.Refusals;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -48,7 +49,7 @@ public final class Front extends HttpFilter {
         Exchange exchange;
         try {
 
-            exchange = Exchange.open(request, response, capacity);
+            exchange = Exchange.open(request, response, capacity, refusals);
         } catch (Refusal refusal) {
             refusals.count(refusal.answer()).writeTo(response);
             return;
@@ -65,10 +66,10 @@ public final class Front extends HttpFilter {
     private void serve(Exchange exchange, Endpoint endpoint, CompletableFuture<Identity> identified) {
         try {
             endpoint.answer(exchange, identified.join())
-                    .whenComplete((answer, failure) ->
-                            exchange.answer(refusals.count(failure == null ? answer : Refusal.answerTo(failure))));
+                    .whenComplete(
+                            (answer, failure) -> exchange.answer(failure == null ? answer : Refusal.answerTo(failure)));
         } catch (RuntimeException early) {
-            exchange.refuseUnread(refusals.count(Refusal.answerTo(early)));
+            exchange.refuseUnread(Refusal.answerTo(early));
         }
     }
 }

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
 
 /**
  * An open request that holds no thread. It gets one answer, from whichever thread has it, and gives back its share of
@@ -23,25 +24,31 @@ public final class Exchange implements AsyncListener {
     // A last resort, for a client that never ends its body. Every step after that has a shorter limit of its own.
     private static final Duration MAX_AGE = Preferences.MAX_WAIT.plusSeconds(20);
 
+    // A request that has been refused, perhaps for want of a token, keeps its place only this long.
+    private static final Duration MAX_REFUSED_AGE = Duration.ofSeconds(3);
+
     private final HttpServletRequest request;
     private final HttpServletResponse response;
     private final AsyncContext context;
     private final String contextPath;
     private final Capacity capacity;
+    private final Refusals refusals;
     private final boolean waits;
     private final @Nullable Duration preferredWait;
     private int heldBytes;
     private boolean answered;
+    private volatile boolean discarding;
     private boolean ended;
 
     /** Throws a {@link Refusal} if there is no room for it. */
-    public static Exchange open(HttpServletRequest request, HttpServletResponse response, Capacity capacity) {
+    public static Exchange open(
+            HttpServletRequest request, HttpServletResponse response, Capacity capacity, Refusals refusals) {
         Duration wait = Preferences.wait(Collections.list(request.getHeaders("Prefer")));
         boolean waits = wait != null && !wait.isZero();
         if (!capacity.tryEnter(waits)) {
             throw Refusal.busy();
         }
-        var exchange = new Exchange(request, response, capacity, waits, wait);
+        var exchange = new Exchange(request, response, capacity, refusals, waits, wait);
         exchange.context.setTimeout(MAX_AGE.toMillis());
         exchange.context.addListener(exchange);
         return exchange;
@@ -51,11 +58,13 @@ public final class Exchange implements AsyncListener {
             HttpServletRequest request,
             HttpServletResponse response,
             Capacity capacity,
+            Refusals refusals,
             boolean waits,
             @Nullable Duration preferredWait) {
         this.request = request;
         this.response = response;
         this.capacity = capacity;
+        this.refusals = refusals;
         this.waits = waits;
         this.preferredWait = preferredWait;
         contextPath = request.getContextPath();
@@ -109,14 +118,22 @@ public final class Exchange implements AsyncListener {
      */
     public void refuseUnread(Answer refusal) {
         try {
+            if (request.getInputStream().isFinished()) {
+                answer(refusal);
+                return;
+            }
             synchronized (this) {
                 if (answered || ended) {
                     return;
                 }
                 answered = true;
             }
+            discarding = true;
+            // The client must not send its next request while this one's body is being read off.
+            response.setHeader(HttpHeaders.CONNECTION, "close");
+            context.setTimeout(MAX_REFUSED_AGE.toMillis());
             response.setContentLength(refusal.body().length);
-            refusal.writeTo(response);
+            refusals.count(refusal).writeTo(response);
             response.flushBuffer();
             RequestBody.discard(this).whenComplete((nothing, failure) -> context.complete());
         } catch (IOException | IllegalStateException expected) {
@@ -135,13 +152,13 @@ public final class Exchange implements AsyncListener {
         if (!fitsBuffer && hold(answer.body().length)) {
             return () -> context.start(() -> writeAsClientReads(answer));
         }
-        (fitsBuffer ? answer : Refusal.busy().answer()).writeTo(response);
+        refusals.count(fitsBuffer ? answer : Refusal.busy().answer()).writeTo(response);
         return context::complete;
     }
 
     private void writeAsClientReads(Answer answer) {
         try {
-            answer.writeHead(response);
+            refusals.count(answer).writeHead(response);
             response.setContentLength(answer.body().length);
             ServletOutputStream out = response.getOutputStream();
             out.setWriteListener(new WriteListener() {
@@ -179,7 +196,11 @@ public final class Exchange implements AsyncListener {
 
     @Override
     public void onTimeout(AsyncEvent event) {
-        answer(Refusal.unavailable("The request took too long to arrive.").answer());
+        if (discarding) {
+            context.complete();
+        } else {
+            answer(Refusal.unavailable("The request took too long to arrive.").answer());
+        }
     }
 
     @Override

@@ -70,11 +70,7 @@ public final class RequestBody implements ReadListener {
         ServletInputStream in = exchange.request().getInputStream();
         var reader = new RequestBody(exchange, in);
         reader.refusal = Refusal.busy();
-        if (in.isFinished()) {
-            reader.onAllDataRead();
-        } else {
-            in.setReadListener(reader);
-        }
+        in.setReadListener(reader);
         return reader.body;
     }
 

@@ -6,6 +6,8 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fails futures that are not done within one time limit. They come in the order of their deadlines, so a queue does
@@ -14,7 +16,8 @@ import java.util.concurrent.TimeoutException;
 public final class Deadlines implements AutoCloseable {
     private static final Duration PRECISION = Duration.ofMillis(50);
 
-    private record Watched(CompletableFuture<?> future, long deadline) {}
+    /** @param open is emptied when the future is done, so that one slow future keeps no later answer in memory */
+    private record Watched(AtomicReference<@Nullable CompletableFuture<?>> open, long deadline) {}
 
     private final long limitNanos;
     private final Queue<Watched> watched = new ConcurrentLinkedQueue<>();
@@ -26,26 +29,28 @@ public final class Deadlines implements AutoCloseable {
     }
 
     public <T> CompletableFuture<T> watch(CompletableFuture<T> future) {
-        watched.add(new Watched(future, System.nanoTime() + limitNanos));
+        var open = new AtomicReference<@Nullable CompletableFuture<?>>(future);
+        watched.add(new Watched(open, System.nanoTime() + limitNanos));
+        future.whenComplete((answer, failure) -> open.set(null));
         return future;
-    }
-
-    /** Also lets go of those that are done, with the answers that they hold. */
-    synchronized void sweep() {
-        long now = System.nanoTime();
-        for (Watched first = watched.peek(); first != null; first = watched.peek()) {
-            if (!first.future().isDone()) {
-                if (now - first.deadline() < 0) {
-                    return;
-                }
-                first.future().completeExceptionally(new TimeoutException());
-            }
-            watched.remove();
-        }
     }
 
     @Override
     public void close() {
         watcher.close();
+    }
+
+    private void sweep() {
+        long now = System.nanoTime();
+        for (Watched first = watched.peek(); first != null; first = watched.peek()) {
+            CompletableFuture<?> future = first.open().get();
+            if (future != null) {
+                if (now - first.deadline() < 0) {
+                    return;
+                }
+                future.completeExceptionally(new TimeoutException());
+            }
+            watched.remove();
+        }
     }
 }

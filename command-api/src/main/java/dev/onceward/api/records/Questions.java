@@ -66,7 +66,7 @@ public final class Questions<Q, A> implements AutoCloseable {
         try {
             statement.accept(batch);
             outages.worked();
-            deadlines.sweep();
+
         } catch (RuntimeException e) {
             outages.failed(Failures.forLog(e));
             if (batch.size() == 1 || Failures.isOutage(e)) {

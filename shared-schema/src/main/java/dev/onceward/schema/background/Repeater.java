@@ -32,9 +32,12 @@ public final class Repeater implements AutoCloseable {
     public static Repeater sparing(String name, Duration pause, Job job) {
         return new Repeater(name, pause, () -> {
             long start = System.nanoTime();
-            job.run();
-            long rest = (System.nanoTime() - start) * SPARING_SHARE;
-            Threads.pause(Duration.ofNanos(Math.min(rest, MAX_SPARING_PAUSE.toNanos())));
+            try {
+                job.run();
+            } finally {
+                long rest = (System.nanoTime() - start) * SPARING_SHARE;
+                Threads.pause(Duration.ofNanos(Math.min(rest, MAX_SPARING_PAUSE.toNanos())));
+            }
         });
     }
 

@@ -6,39 +6,40 @@ import dev.onceward.schema.database.Database;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import org.springframework.dao.DataAccessException;
 
 /** Counts the unfinished commands in the background, so that a scrape only reads memory. */
 final class Census implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofSeconds(5);
 
-    // Ids sort by time. The states are apart because those in trouble have an index, and are few.
-    private static final String COUNT = """
-            with oldest as (
-              (select distinct on (state) state, id, count(*) over (partition by state) as commands
-               from onceward.unfinished where state <> 'pending'
-               order by state, id)
-              union all
-              (select state, id, (select count(*) from onceward.unfinished where state = 'pending')
-               from onceward.unfinished where state = 'pending'
-               order by id limit 1)
-            )
+    // Ids sort by time.
+    private static final String WITH_AGE = """
             select state, commands, extract(epoch from now() - created_at) as seconds
-            from oldest, lateral (select created_at from onceward.commands where id = oldest.id offset 0) as command
+            from (%s) as oldest, lateral (select created_at from onceward.commands where id = oldest.id offset 0) as command
             """;
+    private static final String IN_TROUBLE = WITH_AGE.formatted("""
+            select distinct on (state) state, id, count(*) over (partition by state) as commands
+            from onceward.unfinished where state <> 'pending'
+            order by state, id""");
+    // Apart, so that a backlog too long to count in time hides no parked command.
+    private static final String PENDING = WITH_AGE.formatted("""
+            select state, id, (select count(*) from onceward.unfinished where state = 'pending') as commands
+            from onceward.unfinished where state = 'pending'
+            order by id limit 1""");
 
     private record Count(double commands, double oldestSeconds) {
         static final Count NONE = new Count(0, 0);
+        // An old figure would hide an outage.
+        static final Count UNKNOWN = new Count(Double.NaN, Double.NaN);
     }
 
     private final Database database;
     private final Repeater counter;
-    private volatile @Nullable Map<State, Count> counts;
+    private volatile Map<State, Count> counts = Map.of();
     private volatile boolean reachable = true;
 
     Census(Database database, MeterRegistry meters) {
@@ -61,27 +62,30 @@ final class Census implements AutoCloseable {
         counter.close();
     }
 
-    // An old figure would hide an outage, so there is none.
     private double read(State state, ToDoubleFunction<Count> figure) {
-        Map<State, Count> latest = counts;
-        return latest == null ? Double.NaN : figure.applyAsDouble(latest.getOrDefault(state, Count.NONE));
+        return figure.applyAsDouble(counts.getOrDefault(state, Count.UNKNOWN));
     }
 
     private void count() {
+        Map<State, Count> counted = new EnumMap<>(State.class);
         try {
-            counts = database
-                    .query(
-                            COUNT,
-                            row -> Map.entry(
-                                    State.of(row.getString("state")),
-                                    new Count(row.getLong("commands"), row.getDouble("seconds"))))
-                    .stream()
-                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-        } catch (DataAccessException e) {
-            counts = null;
-            throw e;
-        } finally {
             reachable = database.isReachable();
+            counted.putAll(count(IN_TROUBLE, EnumSet.range(State.CALLING, State.PARKED)));
+            counted.putAll(count(PENDING, Set.of(State.PENDING)));
+        } finally {
+            counts = counted;
         }
+    }
+
+    private Map<State, Count> count(String sql, Set<State> states) {
+        Map<State, Count> counted = new EnumMap<>(State.class);
+        states.forEach(state -> counted.put(state, Count.NONE));
+        database.query(
+                        sql,
+                        row -> Map.entry(
+                                State.of(row.getString("state")),
+                                new Count(row.getLong("commands"), row.getDouble("seconds"))))
+                .forEach(found -> counted.put(found.getKey(), found.getValue()));
+        return counted;
     }
 }

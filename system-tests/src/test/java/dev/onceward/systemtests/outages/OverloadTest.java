@@ -14,10 +14,13 @@ import static org.awaitility.Awaitility.await;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.embedded.Launch;
+import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;
 import dev.onceward.systemtests.fixture.OpenTransaction;
 import dev.onceward.systemtests.fixture.Site;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.Socket;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
 import java.util.List;
@@ -95,6 +98,25 @@ class OverloadTest {
                 .extracting(waiter -> waiter.orTimeout(5, SECONDS).join().status())
                 .containsOnly(202);
         await().atMost(Duration.ofSeconds(10)).until(() -> !api.isAlive());
+    }
+
+    @Test
+    void aRefusedRequestWhoseBodyNeverComesSoonGivesItsPlaceBack() throws IOException {
+        Service api = site.api(site.launch.with("onceward.limits.requests", 1)).awaitReady();
+        try (var stalled = new Socket()) {
+            stalled.connect(Ports.address(api.port()));
+            stalled.setSoTimeout(15_000);
+            stalled.getOutputStream()
+                    .write("POST /orders HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n".getBytes(UTF_8));
+
+            assertThat(stalled.getInputStream().readAllBytes())
+                    .asString(UTF_8)
+                    .startsWith("HTTP/1.1 401")
+                    .containsOnlyOnce("HTTP/1.1");
+            eventually(() -> assertThat(
+                            Site.client(api).post("/orders", newKey(), order(1)).status())
+                    .isEqualTo(202));
+        }
     }
 
     @Test

@@ -9,10 +9,12 @@ import dev.onceward.api.http.Exchange;
 import dev.onceward.api.http.HeapBudget;
 import dev.onceward.api.http.IdempotencyKey;
 import dev.onceward.api.http.Refusal;
+import dev.onceward.api.http.Refusals;
 import dev.onceward.api.inspection.Inspector;
 import dev.onceward.handler.Caller;
 import dev.onceward.orders.CreateOrder;
 import dev.onceward.schema.Submission;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.http.HttpFilter;
 import jakarta.servlet.http.HttpServletRequest;
@@ -29,6 +31,7 @@ import java.util.function.IntConsumer;
 final class BaselineFront extends HttpFilter {
     private final transient Capacity capacity =
             new Capacity(HeapBudget.requests(), HeapBudget.requests(), HeapBudget.bodyBytes());
+    private final transient Refusals refusals = new Refusals(new SimpleMeterRegistry());
     private final transient Callers callers;
     private final transient Inspector inspector;
     private final transient OrderStore store;
@@ -50,7 +53,8 @@ final class BaselineFront extends HttpFilter {
                 response.setContentLength(pending.join().body().length);
                 answer(pending.join()).writeTo(response);
             } else {
-                pending.thenApply(BaselineFront::answer).thenAccept(Exchange.open(request, response, capacity)::answer);
+                pending.thenApply(BaselineFront::answer)
+                        .thenAccept(Exchange.open(request, response, capacity, refusals)::answer);
             }
         } catch (RuntimeException e) {
             Refusal.answerTo(e).writeTo(response);

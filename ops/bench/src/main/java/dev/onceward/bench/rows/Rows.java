@@ -52,7 +52,7 @@ public record Rows(Lab lab, Report report, Set<Row> chosen, int records) {
             case REPLAY_COMMAND -> new Tools(lab, report)::replayCommand;
             case STARTUP -> new StartUp(lab, report)::run;
             case SHIELD -> new Shielding(lab, report)::run;
-case RECOVERY -> new Recovery(lab, report)::afterKills;
+            case RECOVERY -> new Recovery(lab, report)::afterKills;
             case BACKLOG -> new Recovery(lab, report)::ofABacklog;
             case FAILING -> new Isolation(lab, report)::fromFailingOrders;
             case PROVIDER -> new Isolation(lab, report)::fromAProvider;

@@ -1,19 +1,20 @@
 package dev.onceward.bench.rows;
 
-import java.time.Duration;
-import dev.onceward.bench.report.Finding;
 import dev.onceward.bench.lab.Installation;
 import dev.onceward.bench.lab.Lab;
-import dev.onceward.embedded.Launch;
-import java.util.List;
 import dev.onceward.bench.load.Manner;
+import dev.onceward.bench.load.Tally;
+import dev.onceward.bench.report.Finding;
+import dev.onceward.bench.report.Report;
+import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Patience;
 import dev.onceward.embedded.RedisServer;
-import dev.onceward.bench.report.Report;
 import dev.onceward.embedded.Service;
-import dev.onceward.bench.load.Tally;
+import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
+
 /** What Redis spares PostgreSQL in a storm of retries. No processor runs, so the one command stays unfinished. */
 record Shielding(Lab lab, Report report) {
     // Each of the API's statements is a transaction of its own.
@@ -40,7 +41,10 @@ record Shielding(Lab lab, Report report) {
                     .run(api.port(), lab.pace.allTurns().multipliedBy(2));
             api.close();
             // A connection reports its counts when it closes.
-            Patience.until("the API's connections to close", Duration.ofMinutes(1), () -> alone.tables.count(OTHER_CONNECTIONS) == 0);
+            Patience.until(
+                    "the API's connections to close",
+                    Duration.ofMinutes(1),
+                    () -> alone.tables.count(OTHER_CONNECTIONS) == 0);
             report.add(Finding.withoutTarget(
                     "Retries of an unfinished command, " + how,
                     "%,d requests in %.0f s from cold, and %,d statements since the API's start",

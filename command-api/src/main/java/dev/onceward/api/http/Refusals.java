@@ -1,6 +1,5 @@
-package dev.onceward.api.endpoints;
+package dev.onceward.api.http;
 
-import dev.onceward.api.http.Answer;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
@@ -8,16 +7,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Counts the requests that were refused, by status. A stored rejection is an outcome, and is not among them. */
-final class Refusals {
+public final class Refusals {
     private final Map<Integer, Counter> counters;
 
-    Refusals(MeterRegistry meters) {
+    public Refusals(MeterRegistry meters) {
         counters = Stream.of(400, 401, 403, 404, 405, 409, 410, 413, 415, 429, 500, 503)
                 .collect(Collectors.toMap(
                         status -> status, status -> meters.counter("onceward.refusals", "status", status.toString())));
     }
 
-    Answer count(Answer answer) {
+    public Answer count(Answer answer) {
         Counter counter = answer.status() < 400 ? null : counters.get(answer.status());
         if (counter != null) {
             counter.increment();
