@@ -11,7 +11,7 @@ import org.springframework.context.annotation.Import;
             "dev.onceward.schema.SchemaAutoConfiguration",
             "dev.onceward.schema.observing.ObservingAutoConfiguration"
         })
-@Import(Routing.class)
+@Import({Routing.class, MethodTags.class})
 public final class GatewayService {
 
     private GatewayService() {}

@@ -1,6 +1,7 @@
 package dev.onceward.systemtests.console;
 
 import static dev.onceward.systemtests.fixture.Requests.assertProblem;
+import static dev.onceward.systemtests.fixture.Requests.eventually;
 import static dev.onceward.systemtests.fixture.Requests.newKey;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,6 +24,9 @@ import dev.onceward.systemtests.fixture.Servers;
 import dev.onceward.systemtests.fixture.Site;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -71,6 +75,9 @@ class ConsoleApiTest {
         var tenantless = ISSUER.claims(tenant, "eve").put("scope", "onceward.operate");
         assertThat(with(tenantless.without("tenant_id")).get("/api/overview").status())
                 .isEqualTo(403);
+
+        var unusable = ISSUER.claims(tenant, "").put("scope", "onceward.admin").put("client_id", "shared");
+        assertThat(with(unusable).get("/api/overview").status()).isEqualTo(403);
 
         assertThat(admin.get("/").location()).as("a token opens no page").endsWith("/oauth2/authorization/onceward");
         assertThat(admin.get("/oauth2/authorization/onceward").location())
@@ -135,18 +142,64 @@ class ConsoleApiTest {
     }
 
     @Test
-    void aVerdictWaitsForTheLeaseAndIsNotTakenTwiceFromOneReading() {
-        UUID id = record(newKey());
-        sql("""
-                update onceward.unfinished
-                set state = 'awaiting_verification', in_doubt_since = now(), call_ends_at = now() + '1 hour' where id = ?
-                """, id);
-        String verdict = "{\"reason\":\"Phoned\",\"seen\":0}";
-        assertThat(post(operator, id + "/send-again", verdict).text("/detail")).contains("under way");
-        sql("update onceward.unfinished set call_ends_at = now() where id = ?", id);
-        assertThat(post(operator, id + "/send-again", verdict).status()).isEqualTo(200);
-        assertProblem(post(operator, id + "/send-again", verdict), 409, "conflict");
+    void aVerdictRestsOnAReadingFromAfterTheLastCall() {
+        UUID id = inDoubt();
+        sql("update onceward.unfinished set call_ends_at = now() + '1 hour' where id = ?", id);
+        assertThat(post(operator, id + "/send-again", asRead(id)).text("/detail"))
+                .contains("under way");
+        endCall(id);
+        String first = asRead(id);
+        sql("update onceward.unfinished set lease = gen_random_uuid(), last_error = 'Looked up' where id = ?", id);
+        assertThat(post(operator, id + "/send-again", first).status()).isEqualTo(200);
+        assertStale(post(operator, id + "/send-again", first));
 
+        String beforeTheCall = asRead(id);
+        assertThat(post(operator, id + "/did-not-happen", beforeTheCall).text("/detail"))
+                .contains("sent again");
+        endCall(id);
+        assertStale(post(operator, id + "/send-again", beforeTheCall));
+        assertStale(post(operator, id + "/did-not-happen", beforeTheCall));
+        assertThat(post(operator, id + "/did-not-happen", asRead(id)).status()).isEqualTo(200);
+    }
+
+    @Test
+    void ofTwoVerdictsFromOneReadingOneIsTaken() throws SQLException {
+        UUID id = inDoubt();
+        String verdict = asRead(id);
+        try (Connection holder = SITE.database.dataSource().getConnection();
+                Statement statement = holder.createStatement()) {
+            holder.setAutoCommit(false);
+            statement.execute("select from onceward.unfinished where id = '" + id + "' for update");
+            var replies = Stream.of("send-again", "did-not-happen")
+                    .map(action -> operator.send(
+                            "POST", "/api/commands/" + id + "/" + action, BodyPublishers.ofString(verdict)))
+                    .toList();
+            eventually(() -> assertThat(SITE.database
+                            .jdbc()
+                            .sql(
+                                    "select count(*) from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'")
+                            .query(Long.class)
+                            .single())
+                    .isEqualTo(2));
+            holder.commit();
+            assertThat(replies).map(reply -> reply.join().status()).containsExactlyInAnyOrder(200, 409);
+        }
+    }
+
+    @Test
+    void aContradictionThatWasNotReadIsNotAcknowledged() {
+        UUID id = parked(newKey());
+        contradict(id);
+        String reading = asRead(id);
+        contradict(id);
+        assertStale(post(operator, id + "/acknowledge", reading));
+        assertThat(post(operator, id + "/acknowledge", asRead(id)).text("/contradicted"))
+                .isEqualTo("false");
+    }
+
+    @Test
+    void aVerdictThatIsNotSettledCanBeReplaced() {
+        UUID id = inDoubt();
         assertProblem(post(operator, id + "/happened", REASON), 400, "bad-request");
         String withAnswer = "{\"reason\":\"Phoned\",\"answer\":{\"premium\":7}}";
         assertProblem(post(operator, id + "/did-not-happen", withAnswer), 400, "bad-request");
@@ -224,6 +277,58 @@ class ConsoleApiTest {
                 .containsExactlyElementsOf(Stream.concat(Stream.of(24_000), Stream.iterate(120, n -> n > 0, n -> n - 2))
                         .map(Object::toString)
                         .toList());
+    }
+
+    @Test
+    void aQuietTenantInALargeTableIsSearchedAStretchAtATime() {
+        UUID old = UUID.fromString("00e00000-0000-7000-8000-000000000000");
+        UUID recent = record(newKey());
+        sql("""
+                insert into onceward.commands (id, tenant, subject, type, key, fingerprint_version, fingerprint)
+                values ('%s', ?, 'alice', 'old', 'k', 1, '')
+                """.formatted(old), tenant);
+        sql("insert into onceward.outcomes (id, attempts, state) values (?, 1, 'succeeded')", old);
+        assertThat(found(operator, "")).containsExactly(recent, old);
+
+        SITE.database
+                .jdbc()
+                .sql("alter table onceward.commands set (autovacuum_enabled = false)")
+                .update();
+        String estimate = "update pg_class set reltuples = ? where oid = 'onceward.commands'::regclass";
+        sql(estimate, 6_000_000);
+        try {
+            assertThat(found(operator, "")).containsExactly(recent);
+            String next = operator.get("/api/commands").text("/next");
+            assertThat(found(operator, "before=" + next)).containsExactly(old);
+            assertThat(operator.get("/api/commands?before=" + next)
+                            .json()
+                            .get("next")
+                            .isNull())
+                    .isTrue();
+        } finally {
+            sql(estimate, -1);
+        }
+    }
+
+    private UUID inDoubt() {
+        UUID id = record(newKey());
+        sql("update onceward.unfinished set state = 'awaiting_verification', in_doubt_since = now() where id = ?", id);
+        endCall(id);
+        return id;
+    }
+
+    private String asRead(UUID id) {
+        String version = operator.get("/api/commands/" + id).text("/version");
+        return Json.MAPPER.writeValueAsString(Map.of("reason", "Phoned", "seen", version));
+    }
+
+    private static void endCall(UUID id) {
+        sql("update onceward.unfinished set call_ends_at = now(), resend_allowed = false where id = ?", id);
+    }
+
+    private static void assertStale(Reply reply) {
+        assertProblem(reply, 409, "conflict");
+        assertThat(reply.text("/detail")).contains("Since you read");
     }
 
     private UUID record(String key) {

@@ -245,6 +245,17 @@ class ConsoleBrowserTest {
         assertThat(states(List.of(id))).containsOnly("parked");
     }
 
+    @Test
+    void visitorsWhoNeverSignInDisplaceEachOtherAndNoOperator() {
+        signIn("acme", "onceward.operate");
+        var visitor = new ApiClient(console.address(), Map.of());
+        for (int visit = 0; visit < 600; visit++) {
+            assertThat(visitor.get("/").header("Set-Cookie")).startsWith("ONCEWARD_CONSOLE=");
+        }
+        assertThat(console.metric("tomcat_sessions_active_current_sessions")).isBetween(501.0, 550.0);
+        assertThat(inSession().get("/").status()).isEqualTo(200);
+    }
+
     private void signIn(String tenant, String scope) {
         Map<String, Object> claims = Map.of("tenant_id", tenant, "scope", scope, "preferred_username", "olga");
         provider.enqueueCallback(new DefaultOAuth2TokenCallback("default", "u-17", "JWT", null, claims, 3600));

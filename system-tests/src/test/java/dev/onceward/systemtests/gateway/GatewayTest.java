@@ -95,6 +95,13 @@ class GatewayTest {
     }
 
     @Test
+    void aMadeUpMethodGetsNoMetersOfItsOwn() {
+        client.send("BREW", "/orders", null).join();
+        eventually(() -> assertThat(GATEWAY.metrics()).contains(",method=\"OTHER\"", "httpMethod=\"OTHER\""));
+        assertThat(GATEWAY.metrics()).doesNotContain("BREW");
+    }
+
+    @Test
     void aPostWithoutAKeyIsNotRetried() {
         String cancel = client.post("/probes", key, THROW.json()).location() + "/cancel";
         NETWORK.loseReplyAround(cancel);

@@ -7,7 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.onceward.embedded.HttpServers;
 import dev.onceward.embedded.LocalIssuer;
-import dev.onceward.embedded.Patience;
+import dev.onceward.schema.json.Sha256;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -173,9 +173,7 @@ public final class LocalProvider implements AutoCloseable {
     }
 
     private static String challengeOf(String verifier) {
-        return Base64URL.encode(Patience.unchecked(() -> MessageDigest.getInstance("SHA-256"))
-                        .digest(verifier.getBytes(UTF_8)))
-                .toString();
+        return Base64URL.encode(Sha256.of(verifier)).toString();
     }
 
     private static boolean same(String known, String given) {

@@ -1,12 +1,11 @@
 package dev.onceward.console.access;
 
-import dev.onceward.schema.json.StrictJson;
+import dev.onceward.schema.json.Json;
+import dev.onceward.schema.tokens.Claims;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -18,6 +17,7 @@ import org.springframework.util.Assert;
  * Where an ID token or a bearer token names an operator and their rights.
  *
  * @param tenantClaim The claim that holds an operator's tenant.
+ * @param fixedTenant The tenant of every operator, for an installation whose tokens name none.
  * @param scopeClaims The claims that hold rights, each as a list or as text with spaces between them.
  * @param subjectClaims The claims that may hold the subject. The first that is present counts.
  * @param nameClaim The claim with a readable name, which the audit records beside the subject.
@@ -26,6 +26,7 @@ import org.springframework.util.Assert;
 @ConfigurationProperties(prefix = "onceward.console", ignoreUnknownFields = false)
 record AccessSettings(
         @DefaultValue("tenant_id") String tenantClaim,
+        @Nullable String fixedTenant,
         @DefaultValue({"scope", "scp"}) List<String> scopeClaims,
         @DefaultValue({"sub", "client_id"}) List<String> subjectClaims,
         @DefaultValue("preferred_username") String nameClaim,
@@ -36,6 +37,9 @@ record AccessSettings(
 
     AccessSettings {
         Assert.hasText(tenantClaim, "onceward.console.tenant-claim must name a claim");
+        Assert.isTrue(
+                fixedTenant == null || Claims.isName(fixedTenant),
+                "onceward.console.fixed-tenant must hold 1 to 255 characters");
         Assert.notEmpty(scopeClaims, "onceward.console.scope-claims must name a claim");
         Assert.notEmpty(subjectClaims, "onceward.console.subject-claims must name a claim");
         Assert.isTrue(sessionLifetime.toSeconds() > 0, "onceward.console.session-lifetime must be at least 1s");
@@ -45,40 +49,33 @@ record AccessSettings(
         if (authentication == null || !(authentication.getPrincipal() instanceof ClaimAccessor token)) {
             return Optional.empty();
         }
-        List<String> rights = scopeClaims.stream()
-                .map(token.getClaims()::get)
-                .flatMap(claim -> claim instanceof Collection<?> list ? list.stream() : Stream.ofNullable(claim))
-                .flatMap(scopes -> Arrays.stream(scopes.toString().split(" ")))
-                .toList();
-        return name(token)
+        var claims = new Claims(Json.MAPPER.valueToTree(token.getClaims()));
+        Set<String> rights = claims.scopes(scopeClaims);
+        return name(claims)
                 .flatMap(name -> rights.contains(ADMIN)
                         ? Optional.of(new Operator(name, null))
-                        : text(token, tenantClaim)
+                        : Optional.ofNullable(fixedTenant)
+                                .or(() -> claims.name(tenantClaim))
                                 .filter(tenant -> rights.contains(OPERATE))
                                 .map(tenant -> new Operator(name, tenant)));
     }
 
     String whatIsNeeded() {
-        return "The console needs a subject and, in the claim %s, either %s, or %s together with the claim %s."
-                .formatted(String.join(" or ", scopeClaims), ADMIN, OPERATE, tenantClaim);
+        return "The console needs a subject and, in the claim %s, either %s, or %s%s."
+                .formatted(
+                        String.join(" or ", scopeClaims),
+                        ADMIN,
+                        OPERATE,
+                        fixedTenant == null ? " together with the claim " + tenantClaim : "");
     }
 
     // People can often choose their readable name, so it never stands alone.
-    private Optional<String> name(ClaimAccessor token) {
-        return subjectClaims.stream()
-                .flatMap(claim -> text(token, claim).stream())
-                .findFirst()
-                .map(subject -> text(token, nameClaim)
-                        .filter(name -> !name.equals(subject))
+    private Optional<String> name(Claims claims) {
+        return claims.name(claims.firstOf(subjectClaims))
+                .filter(subject -> !subject.isBlank())
+                .map(subject -> claims.name(nameClaim)
+                        .filter(name -> !name.isBlank() && !name.equals(subject))
                         .map(name -> name + " (" + subject + ")")
                         .orElse(subject));
-    }
-
-    // A number too large for a long has been rounded, and might name another tenant.
-    private static Optional<String> text(ClaimAccessor token, String claim) {
-        return Optional.ofNullable(token.getClaims().get(claim))
-                .filter(value -> value instanceof String || value instanceof Long || value instanceof Integer)
-                .map(Object::toString)
-                .filter(text -> !text.isBlank() && StrictJson.isStorable(text));
     }
 }

@@ -4,9 +4,12 @@ import dev.onceward.console.errors.Errors;
 import dev.onceward.schema.tokens.IssuerSettings;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -15,11 +18,13 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.client.SimpleClientHttpRequestFactory;
 import org.springframework.http.converter.FormHttpMessageConverter;
 import org.springframework.security.access.AccessDeniedException;
+import org.springframework.security.authentication.AuthenticationServiceException;
 import org.springframework.security.authorization.AuthorizationDecision;
 import org.springframework.security.authorization.AuthorizationManager;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
@@ -29,6 +34,8 @@ import org.springframework.security.oauth2.client.endpoint.RestClientAuthorizati
 import org.springframework.security.oauth2.core.http.converter.OAuth2AccessTokenResponseHttpMessageConverter;
 import org.springframework.security.oauth2.core.oidc.user.DefaultOidcUser;
 import org.springframework.security.oauth2.jwt.JwtDecoder;
+import org.springframework.security.oauth2.jwt.JwtDecoderInitializationException;
+import org.springframework.security.oauth2.server.resource.web.authentication.BearerTokenAuthenticationFilter;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.access.intercept.RequestAuthorizationContext;
 import org.springframework.security.web.context.SecurityContextHolderFilter;
@@ -66,13 +73,14 @@ class Gates {
                 .oauth2ResourceServer(server -> server.jwt(jwt -> jwt.decoder(bearerTokens))
                         .authenticationEntryPoint(Gates::demandToken)
                         .accessDeniedHandler(this::deny))
+                .addFilterBefore(Gates::reportMissingKeys, BearerTokenAuthenticationFilter.class)
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
                 .csrf(csrf -> csrf.disable())
                 .build();
     }
 
     @Bean
-    SecurityFilterChain pageGate(HttpSecurity http) {
+    SecurityFilterChain pageGate(HttpSecurity http, Sessions sessions) {
         return http.authorizeHttpRequests(requests -> requests.dispatcherTypeMatchers(DispatcherType.ERROR)
                         .permitAll()
                         .requestMatchers(SIGN_IN, "/assets/**", "/actuator/health/**", "/actuator/prometheus")
@@ -88,7 +96,7 @@ class Gates {
                 .logout(logout -> logout.logoutSuccessUrl(SIGN_IN))
                 .exceptionHandling(failures ->
                         failures.authenticationEntryPoint(Gates::demandSignIn).accessDeniedHandler(this::deny))
-                .addFilterBefore(endOldSessions(), SecurityContextHolderFilter.class)
+                .addFilterBefore(endingOld(sessions), SecurityContextHolderFilter.class)
                 .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
                         .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)))
                 .build();
@@ -99,15 +107,30 @@ class Gates {
                 settings.operatorOf(authentication.get()).isPresent());
     }
 
-    private Filter endOldSessions() {
-        long lifetime = settings.sessionLifetime().toMillis();
+    private static Filter endingOld(Sessions sessions) {
         return (request, response, chain) -> {
-            HttpSession session = ((HttpServletRequest) request).getSession(false);
-            if (session != null && System.currentTimeMillis() - session.getCreationTime() > lifetime) {
-                session.invalidate();
-            }
+            sessions.endIfOld(((HttpServletRequest) request).getSession(false));
             chain.doFilter(request, response);
         };
+    }
+
+    // Spring lets these through, as they say nothing about the token.
+    private static void reportMissingKeys(ServletRequest request, ServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        try {
+            chain.doFilter(request, response);
+        } catch (JwtDecoderInitializationException | AuthenticationServiceException e) {
+            log.warn(
+                    "The issuer's keys could not be fetched: {}", forLog(NestedExceptionUtils.getMostSpecificCause(e)));
+            var answer = (HttpServletResponse) response;
+            answer.setHeader(HttpHeaders.RETRY_AFTER, "1");
+            Errors.send(
+                    (HttpServletRequest) request, answer, 503, "The issuer's keys could not be fetched. Try again.");
+        }
+    }
+
+    private static String forLog(Throwable failure) {
+        return String.valueOf(failure.getMessage()).replaceAll("\\p{Cntrl}", " ");
     }
 
     private void deny(HttpServletRequest request, HttpServletResponse response, AccessDeniedException cause)
@@ -136,7 +159,7 @@ class Gates {
     private static void signInFailed(
             HttpServletRequest request, HttpServletResponse response, AuthenticationException cause)
             throws IOException {
-        log.warn("A sign-in failed: {}", String.valueOf(cause.getMessage()).replaceAll("\\p{Cntrl}", " "));
+        log.warn("A sign-in failed: {}", forLog(cause));
         response.sendRedirect(request.getContextPath() + SIGN_IN + "?failed");
     }
 

@@ -65,7 +65,9 @@ public enum Action {
                         itIs + ". Only a command that awaits verification takes a verdict.")
                 .or(() -> unless(
                         progress.leaseEndsAt() == null,
-                        "A call may be under way until " + progress.leaseEndsAt() + ". Give the verdict after that."));
+                        "A call may be under way until " + progress.leaseEndsAt() + ". Give the verdict after that."))
+                .or(() -> unless(
+                        !progress.resendPlanned(), "It is about to be sent again. Give the verdict after that call."));
     }
 
     private static Optional<String> unless(boolean allowed, String obstacle) {

@@ -29,12 +29,14 @@ public final class Actions {
 
     private final Dossiers dossiers;
     private final Interventions interventions;
+    private final Locks locks;
     private final MeterRegistry meters;
 
     Actions(Dossiers dossiers, Database database, MeterRegistry meters) {
         this.dossiers = dossiers;
         this.meters = meters;
         interventions = new Interventions(database);
+        locks = new Locks(database);
         Arrays.stream(Action.values()).forEach(this::counter);
     }
 
@@ -42,10 +44,7 @@ public final class Actions {
     public void take(Operator operator, String id, Instruction instruction) {
         // This is the check of the tenant. A command never changes its tenant, so the check cannot go stale.
         Dossier dossier = dossiers.of(operator, id);
-        // A second "send again" from an old page would be a second call, on facts from before the first.
-        if (instruction.seen() != null && instruction.seen() != dossier.interventions()) {
-            throw Refusal.conflict("Someone has acted on this command since you read it. Read its history first.");
-        }
+        refuseIfStale(instruction, dossier);
         Action action = instruction.chosen();
         Signature by = instruction.signedBy(operator);
         if (action != Action.HAPPENED && instruction.hasAnswer()) {
@@ -54,9 +53,15 @@ public final class Actions {
         action.obstacle(dossier).ifPresent(obstacle -> {
             throw Refusal.conflict(obstacle);
         });
-        if (!apply(action, dossier.command().id(), instruction, by)) {
-            throw Refusal.conflict("The command changed just now. Look at it again.");
-        }
+        UUID command = dossier.command().id();
+        locks.holding(command, () -> {
+            if (instruction.seen() != null) {
+                refuseIfStale(instruction, dossiers.of(operator, id));
+            }
+            if (!apply(action, command, instruction, by)) {
+                throw Refusal.conflict("The command changed just now. Look at it again.");
+            }
+        });
         counter(action).increment();
     }
 
@@ -75,10 +80,18 @@ public final class Actions {
                 take(operator, id, instruction);
                 tally.done().add(id);
             } catch (Refusal refusal) {
-                tally.refused().add(new Refused(id, refusal.detail()));
+                tally.refused().add(new Refused(id, refusal.getMessage()));
             }
         }
         return tally;
+    }
+
+    // A verdict from an old page would rest on facts from before the last call.
+    private static void refuseIfStale(Instruction instruction, Dossier dossier) {
+        if (instruction.seen() != null && !instruction.seen().equals(dossier.version())) {
+            throw Refusal.conflict("Since you read this command, someone has acted on it, or its provider was called"
+                    + " or has reported. Read it again first.");
+        }
     }
 
     private boolean apply(Action action, UUID id, Instruction instruction, Signature by) {

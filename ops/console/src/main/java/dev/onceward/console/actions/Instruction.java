@@ -16,13 +16,13 @@ import tools.jackson.databind.JsonNode;
  * An operator's decision, as they gave it.
  *
  * @param answer for {@code happened}, the JSON that the provider would have answered
- * @param seen the number of interventions that the command had when the operator read it
+ * @param seen the version that the command had when the operator read it
  */
 public record Instruction(
         @Nullable String action,
         @Nullable String reason,
         @Nullable String answer,
-        @Nullable Integer seen) {
+        @Nullable String seen) {
 
     private static final int MAX_REASON_LENGTH = 2_000;
 

@@ -40,8 +40,8 @@ record Body(JsonNode json) {
                 member("answer", JsonNode::isObject, "an object")
                         .map(JsonNode::toString)
                         .orElse(null),
-                member("seen", JsonNode::canConvertToInt, "a whole number")
-                        .map(JsonNode::intValue)
+                member("seen", JsonNode::isString, "the command's version, as text")
+                        .map(JsonNode::stringValue)
                         .orElse(null));
     }
 

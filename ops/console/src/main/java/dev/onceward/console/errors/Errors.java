@@ -19,6 +19,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Controller;
+import org.springframework.transaction.TransactionException;
 import org.springframework.util.StringUtils;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ExceptionHandler;
@@ -41,11 +42,11 @@ public class Errors implements ErrorController {
 
     @ExceptionHandler
     void refused(Refusal refusal, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        send(request, response, refusal.status(), refusal.detail());
+        send(request, response, refusal.status(), refusal.getMessage());
     }
 
-    @ExceptionHandler
-    void databaseFailed(DataAccessException failure, HttpServletRequest request, HttpServletResponse response)
+    @ExceptionHandler({DataAccessException.class, TransactionException.class})
+    void databaseFailed(RuntimeException failure, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         log.warn("The database failed a request: {}", Failures.forLog(failure));
         response.setHeader(HttpHeaders.RETRY_AFTER, "1");

@@ -1,14 +1,14 @@
 package dev.onceward.console.errors;
 
+import static java.util.Objects.requireNonNull;
+
 /** A request that we turn down, in words for the operator. */
 public final class Refusal extends RuntimeException {
     private final int status;
-    private final String detail;
 
     private Refusal(int status, String detail) {
         super(detail, null, false, false);
         this.status = status;
-        this.detail = detail;
     }
 
     public static Refusal invalid(String detail) {
@@ -32,7 +32,8 @@ public final class Refusal extends RuntimeException {
         return status;
     }
 
-    public String detail() {
-        return detail;
+    @Override
+    public String getMessage() {
+        return requireNonNull(super.getMessage());
     }
 }

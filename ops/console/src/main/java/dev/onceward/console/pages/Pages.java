@@ -107,6 +107,6 @@ record Pages(Overviews overviews, Search search, Dossiers dossiers, Actions acti
 
     private static ModelAndView refused(ModelAndView page, Refusal refusal, Instruction typed) {
         page.setStatus(HttpStatusCode.valueOf(refusal.status()));
-        return page.addObject("refusal", refusal.detail()).addObject("typed", typed);
+        return page.addObject("refusal", refusal.getMessage()).addObject("typed", typed);
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param outcome the result or the problem that its caller gets
  * @param progress null once it has ended
  * @param contradicted whether evidence contradicts the record, and nobody has acknowledged it
- * @param interventions how many actions operators have taken on it
+ * @param version changes with each action of an operator, each call and each report, but not with a look-up
  */
 public record Dossier(
         Summary command,
@@ -19,21 +19,27 @@ public record Dossier(
         @Nullable String outcome,
         @Nullable Progress progress,
         boolean contradicted,
-        int interventions,
+        String version,
         List<Evidence> evidence,
         List<Event> history) {
+
+    Dossier with(List<Evidence> reports, List<Event> events) {
+        return new Dossier(command, traceparent, request, outcome, progress, contradicted, version, reports, events);
+    }
 
     /**
      * Where an unfinished command stands.
      *
      * @param nextRunAt null while it waits for an operator
      * @param leaseEndsAt set while a call's lease runs
+     * @param resendPlanned whether the provider is about to be called once more
      * @param decidedBy {@code provider} or {@code operator}, if a decision waits to be settled
      */
     public record Progress(
             int crashes,
             @Nullable Instant nextRunAt,
             @Nullable Instant leaseEndsAt,
+            boolean resendPlanned,
             @Nullable String decidedBy,
             @Nullable String decision) {}
 

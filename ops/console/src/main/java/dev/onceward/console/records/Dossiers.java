@@ -30,7 +30,11 @@ public final class Dossiers {
             select %s, traceparent, request, body, crashes, run_at, decided_by, decision_body,
                    case when call_ends_at > now() then call_ends_at end as lease_ends_at,
                    exists (select from onceward.evidence where command_id = wanted.id and %s) as contradicted,
-                   (select count(*) from onceward.interventions where command_id = wanted.id) as interventions
+                   resend_allowed and run_at is not null as resend_planned,
+                   left(encode(sha256(convert_to(concat_ws(' ',
+                     (select count(*) from onceward.interventions where command_id = wanted.id),
+                     (select count(*) from onceward.evidence where command_id = wanted.id),
+                     extract(epoch from call_ends_at), call_ends_at > now()), 'UTF8')), 'hex'), 16) as version
             %s
             """.formatted(Summary.COLUMNS, UNACKNOWLEDGED, Summary.JOINED);
 
@@ -63,15 +67,16 @@ public final class Dossiers {
         UUID id = new Pasted(pastedId).id().orElseThrow(Refusal::noSuchCommand);
         Scope scope = Scope.of(operator, database);
         Map<String, Object> parameters = Map.of("id", id, "ids", new UUID[] {id}, "limit", MAX_ENTRIES);
-        List<Dossier.Evidence> evidence = scope.query(EVIDENCE, Dossiers::evidence, parameters);
-        List<Dossier.Event> history = scope.query(HISTORY, Dossiers::event, parameters);
-        return scope.query(COMMAND, row -> dossier(row, evidence, history), parameters).stream()
+        // The version is read first, so that it never vouches for something that the reader was not shown.
+        return scope.query(COMMAND, Dossiers::dossier, parameters).stream()
                 .findAny()
-                .orElseThrow(Refusal::noSuchCommand);
+                .orElseThrow(Refusal::noSuchCommand)
+                .with(
+                        scope.query(EVIDENCE, Dossiers::evidence, parameters),
+                        scope.query(HISTORY, Dossiers::event, parameters));
     }
 
-    private static Dossier dossier(ResultSet row, List<Dossier.Evidence> evidence, List<Dossier.Event> history)
-            throws SQLException {
+    private static Dossier dossier(ResultSet row) throws SQLException {
         Summary command = Summary.read(row);
         return new Dossier(
                 command,
@@ -80,9 +85,9 @@ public final class Dossiers {
                 text(row, "body"),
                 State.of(command.state()).isFinal() ? null : progress(row),
                 row.getBoolean("contradicted"),
-                row.getInt("interventions"),
-                evidence,
-                history);
+                row.getString("version"),
+                List.of(),
+                List.of());
     }
 
     private static Dossier.Progress progress(ResultSet row) throws SQLException {
@@ -90,6 +95,7 @@ public final class Dossiers {
                 row.getInt("crashes"),
                 Rows.instantOrNull(row, "run_at"),
                 Rows.instantOrNull(row, "lease_ends_at"),
+                row.getBoolean("resend_planned"),
                 row.getString("decided_by"),
                 text(row, "decision_body"));
     }

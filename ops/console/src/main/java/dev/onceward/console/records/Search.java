@@ -36,6 +36,7 @@ public final class Search {
     private static final String NEWEST_IN_SCOPE = """
             select id from onceward.commands
             where IN_SCOPE and (onceward.period_of(id), id) < (onceward.period_of(:before), :before)
+              and onceward.period_of(id) >= onceward.period_of(:floor) and id >= :floor
             order by onceward.period_of(id) desc, id desc
             """;
 
@@ -92,11 +93,14 @@ public final class Search {
                 database,
                 query.tenant().isEmpty() ? operator.tenant() : query.tenant(),
                 query.type().isEmpty() ? null : query.type());
-        Found found = new Run(scope, query, size).find();
+        UUID floor =
+                scope.isEverything() ? null : Reach.below(query.start(), scope).orElse(null);
+        Found found = new Run(scope, query, size, floor).find();
         return new Page(Summary.of(found.ids(), scope), found.next());
     }
 
-    private record Run(Scope scope, Query query, int size) {
+    private record Run(
+            Scope scope, Query query, int size, @Nullable UUID floor) {
 
         Found find() {
             if (!query.q().isEmpty()) {
@@ -104,7 +108,8 @@ public final class Search {
             }
             return query.wantedState()
                     .map(this::inState)
-                    .orElseGet(() -> list(scope.isEverything() ? NEWEST : NEWEST_IN_SCOPE));
+                    .orElseGet(
+                            () -> scope.isEverything() ? list(NEWEST) : page(read(NEWEST_IN_SCOPE, Rows::id), floor));
         }
 
         private Found inState(State state) {
@@ -115,11 +120,11 @@ public final class Search {
             if (scope.isEverything()) {
                 return list(ended);
             }
-            Found byScope = walk(NEWEST_IN_SCOPE, HAS_ENDED_SO);
+            Found byScope = walk(NEWEST_IN_SCOPE, HAS_ENDED_SO, floor);
             if (byScope.next() == null || byScope.ids().size() == size) {
                 return byScope;
             }
-            Found byOutcome = walk(ended, IS_IN_SCOPE);
+            Found byOutcome = walk(ended, IS_IN_SCOPE, null);
             // As text, because UUID compares its halves as signed numbers.
             Comparator<@Nullable UUID> reach = Comparator.nullsFirst(Comparator.comparing(UUID::toString));
             return reach.compare(byOutcome.next(), byScope.next()) < 0 ? byOutcome : byScope;
@@ -129,7 +134,7 @@ public final class Search {
             return page(read(ids, Rows::id), null);
         }
 
-        private Found walk(String ids, String test) {
+        private Found walk(String ids, String test, @Nullable UUID end) {
             List<Step> steps = read(
                     WALK.formatted(test, ids),
                     row -> new Step(Rows.id(row), row.getBoolean("matches"), row.getInt("number")));
@@ -137,7 +142,7 @@ public final class Search {
                     .filter(step -> step.number() == MAX_STEPS)
                     .map(Step::id)
                     .findAny()
-                    .orElse(null);
+                    .orElse(end);
             return page(steps.stream().filter(Step::matches).map(Step::id).toList(), stoppedAt);
         }
 
@@ -156,6 +161,7 @@ public final class Search {
                             "ids", pasted.id().stream().toArray(UUID[]::new),
                             "state", query.state(),
                             "before", query.start(),
+                            "floor", floor == null ? new UUID(0, 0) : floor,
                             "steps", MAX_STEPS,
                             "limit", size + 1));
         }

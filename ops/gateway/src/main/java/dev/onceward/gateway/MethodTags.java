@@ -1,0 +1,21 @@
+package dev.onceward.gateway;
+
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.Tag;
+import io.micrometer.core.instrument.config.MeterFilter;
+import java.util.Set;
+
+/** Anyone can send any word as a method, and each would get meters that stay for good. */
+final class MethodTags implements MeterFilter {
+    // Those of the server, the route and the client.
+    private static final Set<String> KEYS = Set.of("method", "httpMethod", "http.method");
+    private static final Set<String> KNOWN = Set.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
+
+    @Override
+    public Meter.Id map(Meter.Id id) {
+        return id.withTags(id.getTags().stream()
+                .filter(tag -> KEYS.contains(tag.getKey()) && !KNOWN.contains(tag.getValue()))
+                .map(tag -> Tag.of(tag.getKey(), "OTHER"))
+                .toList());
+    }
+}

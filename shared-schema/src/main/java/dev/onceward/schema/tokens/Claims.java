@@ -1,0 +1,45 @@
+package dev.onceward.schema.tokens;
+
+import dev.onceward.schema.json.StrictJson;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Reads names and scopes from a token that has been verified. */
+public record Claims(JsonNode json) {
+    private static final int MAX_NAME_LENGTH = 255;
+
+    /** Whether the text can be a tenant or a subject. */
+    public static boolean isName(String text) {
+        return !text.isEmpty()
+                && text.codePointCount(0, text.length()) <= MAX_NAME_LENGTH
+                && StrictJson.isStorable(text);
+    }
+
+    /** The first that is present, usable or not: the next might name someone else. If none is, the first. */
+    public String firstOf(List<String> claims) {
+        return claims.stream().filter(json::hasNonNull).findFirst().orElse(claims.get(0));
+    }
+
+    /** Text or a whole number. Any other number may have been rounded. */
+    public Optional<String> name(String claim) {
+        return Optional.of(json.path(claim))
+                .filter(value -> value.isString() || value.isIntegralNumber())
+                .map(JsonNode::asString)
+                .filter(Claims::isName);
+    }
+
+    /** Each claim is a list, or text with spaces between the scopes. */
+    public Set<String> scopes(List<String> claims) {
+        return claims.stream()
+                .map(json::path)
+                .flatMap(claim -> claim.isArray() ? claim.valueStream() : Stream.of(claim))
+                .filter(JsonNode::isString)
+                .flatMap(scope -> Arrays.stream(scope.stringValue().split(" ")))
+                .collect(Collectors.toUnmodifiableSet());
+    }
+}

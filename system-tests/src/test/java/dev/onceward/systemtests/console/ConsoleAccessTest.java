@@ -1,0 +1,83 @@
+package dev.onceward.systemtests.console;
+
+import static dev.onceward.systemtests.fixture.Requests.assertProblem;
+import static dev.onceward.systemtests.fixture.Requests.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.onceward.embedded.ApiClient;
+import dev.onceward.embedded.ApiClient.Reply;
+import dev.onceward.embedded.Ports;
+import dev.onceward.embedded.Service;
+import dev.onceward.systemtests.fixture.Site;
+import java.net.InetAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import no.nav.security.mock.oauth2.MockOAuth2Server;
+import no.nav.security.mock.oauth2.token.DefaultOAuth2TokenCallback;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/** A console with short sign-ins and a fixed tenant, whose source of keys for bearer tokens is down. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class ConsoleAccessTest {
+    private static final Duration LIFETIME = Duration.ofSeconds(3);
+    private static final String JWT = "spring.security.oauth2.resourceserver.jwt.";
+
+    @AutoClose("shutdown")
+    private final MockOAuth2Server provider = new MockOAuth2Server();
+
+    @AutoClose
+    private final Site site = new Site();
+
+    @AutoClose
+    private Service console;
+
+    @BeforeAll
+    void start() {
+        provider.start(InetAddress.getLoopbackAddress(), 0);
+        console = Consoles.start(site.launch
+                        .with(
+                                Consoles.PROVIDER + "issuer-uri",
+                                ApiClient.onLoopback(provider.baseUrl().port()) + "/default")
+                        .with(JWT + "public-key-location", "")
+                        .with(JWT + "jwk-set-uri", ApiClient.onLoopback(Ports.free()) + "/jwks")
+                        .with("onceward.console.fixed-tenant", "acme")
+                        .with("onceward.console.session-lifetime", LIFETIME))
+                .awaitReady();
+    }
+
+    @Test
+    void withoutTheIssuersKeysAScriptIsToldToTryAgain() {
+        Reply reply = Site.client(console, "acme", "olga", "onceward.operate").get("/api/overview");
+        assertProblem(reply, 503, "service-unavailable");
+        assertThat(reply.header("Retry-After")).isEqualTo("1");
+    }
+
+    @Test
+    void aSessionsLifetimeCountsFromTheSignIn() {
+        provider.enqueueCallback(new DefaultOAuth2TokenCallback(
+                "default", "u-17", "JWT", null, Map.of("scope", "onceward.operate"), 3600));
+        var visitor = new ApiClient(console.address(), Map.of());
+        Reply toProvider = visitor.get("/oauth2/authorization/onceward");
+        await("a slow sign-in").pollDelay(LIFETIME).until(() -> true);
+        Reply signedIn = follow(follow(toProvider, Map.of()), cookieOf(toProvider));
+
+        var operator = new ApiClient(console.address(), cookieOf(signedIn));
+        assertThat(operator.get("/").status()).isEqualTo(200);
+        eventually(() -> assertThat(operator.get("/").status()).isEqualTo(302));
+    }
+
+    private static Reply follow(Reply redirect, Map<String, String> headers) {
+        URI target = URI.create(redirect.location());
+        return new ApiClient(ApiClient.onLoopback(target.getPort()), headers)
+                .get(target.getRawPath() + "?" + target.getRawQuery());
+    }
+
+    private static Map<String, String> cookieOf(Reply reply) {
+        return Map.of("Cookie", reply.header("Set-Cookie").replaceFirst(";.*", ""));
+    }
+}
