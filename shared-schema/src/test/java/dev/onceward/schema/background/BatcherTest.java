@@ -40,19 +40,20 @@ class BatcherTest {
     }
 
     @Test
-void aBurstIsHandledWholeAndInOrderEvenIfItIsClosedMeanwhile() {
-    release.complete(true);
-    List<Integer> sent = IntStream.range(0, 5_000).boxed().toList();
-    List<Integer> handled = new CopyOnWriteArrayList<>();
+    void aBurstIsHandledWholeAndInOrderEvenIfItIsClosedMeanwhile() {
+        release.complete(true);
+        List<Integer> sent = IntStream.range(0, 5_000).boxed().toList();
+        List<Integer> handled = new CopyOnWriteArrayList<>();
 
-    try (Batcher<Integer> bursts = Batcher.forBursts("bursts", Limit.of(100), Limit.of(5_000), item -> 0, handled::addAll)) {
-        sent.forEach(item -> bursts.offer(List.of(item)));
+        try (Batcher<Integer> bursts =
+                Batcher.forBursts("bursts", Limit.of(100), Limit.of(5_000), item -> 0, handled::addAll)) {
+            sent.forEach(item -> bursts.offer(List.of(item)));
+        }
+
+        assertThat(handled).isEqualTo(sent);
     }
 
-    assertThat(handled).isEqualTo(sent);
-}
-
-@ParameterizedTest
+    @ParameterizedTest
     @CsvSource({"1, 6", "15, 2"})
     void refusesPastTheQueuesCountOrBytes(int itemBytes, int fitting) {
         long taken = IntStream.range(0, 20)

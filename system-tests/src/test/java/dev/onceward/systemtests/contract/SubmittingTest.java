@@ -33,20 +33,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SubmittingTest extends Contract {
-@Test
-void aStormOfRetriesChangesNoAnswer() {
-    Reply first = waiting.post("/orders", key, order(1));
-    String fresh = newKey();
+    @Test
+    void aStormOfRetriesChangesNoAnswer() {
+        Reply first = waiting.post("/orders", key, order(1));
+        String fresh = newKey();
 
-    assertThat(joinAll(300, i -> client.postAsync("/orders", key, order(1)))).extracting(Reply::body).containsOnly(first.body());
-    assertThat(client.post("/orders", key, order(2)).status()).isEqualTo(409);
-    assertThat(joinAll(10, i -> waiting.postAsync("/orders", fresh, order(1))))
-            .extracting(Reply::status)
-            .containsOnly(200, 201)
-            .containsOnlyOnce(201);
-    assertThat(SITE.orders(fresh)).isOne();
-}
-
+        assertThat(joinAll(300, i -> client.postAsync("/orders", key, order(1))))
+                .extracting(Reply::body)
+                .containsOnly(first.body());
+        assertThat(client.post("/orders", key, order(2)).status()).isEqualTo(409);
+        assertThat(joinAll(10, i -> waiting.postAsync("/orders", fresh, order(1))))
+                .extracting(Reply::status)
+                .containsOnly(200, 201)
+                .containsOnlyOnce(201);
+        assertThat(SITE.orders(fresh)).isOne();
+    }
 
     @Test
     void aNewKeyGets202OnceItsRecordHasCommitted() {

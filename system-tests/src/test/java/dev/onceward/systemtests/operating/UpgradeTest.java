@@ -1,15 +1,16 @@
 package dev.onceward.systemtests.operating;
 
-import dev.onceward.embedded.ApiClient;
-import org.junit.jupiter.api.AutoClose;
-import dev.onceward.schema.Ids;
-import java.util.List;
-import dev.onceward.systemtests.fixture.Site;
-import org.junit.jupiter.api.Test;
+import static dev.onceward.systemtests.fixture.Requests.order;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static dev.onceward.systemtests.fixture.Requests.order;
+
+import dev.onceward.embedded.ApiClient;
+import dev.onceward.schema.Ids;
+import dev.onceward.systemtests.fixture.Site;
+import java.util.List;
 import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 class UpgradeTest {
     // As the first release with external calls stored them.
@@ -40,10 +41,16 @@ class UpgradeTest {
                 .target("2")
                 .load()
                 .migrate();
-        site.database.jdbc().sql(STORE)
+        site.database
+                .jdbc()
+                .sql(STORE)
                 .param("final", Ids.next())
                 .param("pending", Ids.next())
-                .param("fingerprint", Site.submission("create-order", "any", request).fingerprint().digest())
+                .param(
+                        "fingerprint",
+                        Site.submission("create-order", "any", request)
+                                .fingerprint()
+                                .digest())
                 .param("request", request.getBytes(UTF_8))
                 .param("result", result.getBytes(UTF_8))
                 .update();

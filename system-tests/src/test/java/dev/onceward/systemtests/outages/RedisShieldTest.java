@@ -1,6 +1,5 @@
 package dev.onceward.systemtests.outages;
 
-import dev.onceward.embedded.RedisServer;
 import static dev.onceward.systemtests.fixture.Requests.eventually;
 import static dev.onceward.systemtests.fixture.Requests.newKey;
 import static dev.onceward.systemtests.fixture.Requests.order;
@@ -10,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.embedded.Launch;
-import dev.onceward.embedded.Ports;
+import dev.onceward.embedded.RedisServer;
 import dev.onceward.embedded.Service;
 import dev.onceward.systemtests.fixture.OpenTransaction;
 import dev.onceward.systemtests.fixture.Site;
@@ -172,5 +171,7 @@ class RedisShieldTest {
         return through.post(Probe.UNHANDLED.path(), key, SUCCEED.json(note));
     }
 
-    private static Launch shielded(Site site) { return REDIS.shielding(site.launch); }
+    private static Launch shielded(Site site) {
+        return REDIS.shielding(site.launch);
+    }
 }
