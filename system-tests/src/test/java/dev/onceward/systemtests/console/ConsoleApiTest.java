@@ -170,9 +170,13 @@ class ConsoleApiTest {
                 Statement statement = holder.createStatement()) {
             holder.setAutoCommit(false);
             statement.execute("select from onceward.unfinished where id = '" + id + "' for update");
-            var replies = Stream.of("send-again", "did-not-happen")
-                    .map(action -> operator.send(
-                            "POST", "/api/commands/" + id + "/" + action, BodyPublishers.ofString(verdict)))
+            var replies = Map.of("happened", verdict.replace("{", "{\"answer\":{},"), "did-not-happen", verdict)
+                    .entrySet()
+                    .stream()
+                    .map(given -> operator.send(
+                            "POST",
+                            "/api/commands/" + id + "/" + given.getKey(),
+                            BodyPublishers.ofString(given.getValue())))
                     .toList();
             eventually(() -> assertThat(SITE.database
                             .jdbc()
