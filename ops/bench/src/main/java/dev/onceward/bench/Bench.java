@@ -89,7 +89,7 @@ public final class Bench implements Callable<Integer> {
     @Nullable
     Integer rounds;
 
-    @Option(names = "--warm", paramLabel = "SECONDS", description = "The longest warming of a system (default: 90).")
+    @Option(names = "--warm", paramLabel = "SECONDS", description = "The longest warming of a system (default: 150).")
     @Nullable
     Integer warm;
 
@@ -135,7 +135,7 @@ public final class Bench implements Callable<Integer> {
                 atLeast(1, "--clients", clients),
                 Duration.ofSeconds(atLeast(1, "--turn", requireNonNullElse(turn, quick ? 2 : 4))),
                 atLeast(1, "--rounds", requireNonNullElse(rounds, quick ? 1 : 3)),
-                Duration.ofSeconds(atLeast(1, "--warm", requireNonNullElse(warm, quick ? 15 : 90))),
+                Duration.ofSeconds(atLeast(1, "--warm", requireNonNullElse(warm, quick ? 15 : 150))),
                 quick);
         int stored = atLeast(100_000, "--records", requireNonNullElse(records, quick ? 1_000_000 : 5_000_000));
         if (pools.containsKey(Baseline.FLOOR) || !PoolSize.CHOICES.containsAll(pools.values())) {

@@ -105,7 +105,7 @@ class RefusalsTest extends Contract {
     @Test
     void anAnswerThatOvertakesItsBodyIsNotLostToAReset() {
         for (int i = 0; i < 40; i++) {
-            assertProblem(client.post("/orders", "\"open", padded(LIMIT)), 400, "key-invalid");
+            assertProblem(client.post("/orders", "\"open", padded(LIMIT + i * 20_000)), 400, "key-invalid");
         }
     }
 
