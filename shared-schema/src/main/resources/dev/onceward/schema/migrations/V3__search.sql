@@ -1,6 +1,3 @@
--- Migration 4 needs this lock in the same transaction. Taken late, it could deadlock with a running processor.
-lock table onceward.commands, onceward.outcomes in access exclusive mode;
-
 -- The 16 seconds in which an id was made: the first 34 bits of a UUIDv7.
 create function onceward.period_of(id uuid) returns bytea language sql immutable parallel safe
   return set_byte(substr(uuid_send(id), 1, 5), 4, get_byte(uuid_send(id), 4) & 192);
