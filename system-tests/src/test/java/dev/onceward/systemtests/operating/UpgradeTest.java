@@ -13,7 +13,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class UpgradeTest {
-    
+
     private static final String STORE = """
             with stored as (
               insert into onceward.commands (id, fingerprint_version, tenant, subject, type, key, fingerprint, request)
@@ -32,7 +32,7 @@ class UpgradeTest {
     @Test
     void recordsOfMigration2ReplayAndComplete() {
         String request = order(1);
-String result = "{\"as\": \"it was stored\"}";
+        String result = "{\"as\": \"it was stored\"}";
         Flyway.configure()
                 .dataSource(site.database.dataSource())
                 .schemas("onceward")
