@@ -56,7 +56,8 @@ final class TransactionLane<P, R> implements Lane {
     }
 
     private void work(List<Job> jobs) {
-        if (singles.size() > LONG_QUEUE) {
+        // A batch handler's singles are only its retries, and its other commands are in a hurry.
+        if (batches.equals(singles) && singles.size() > LONG_QUEUE) {
             workshop.wakeUps().noHurry();
         }
         workshop.crashWatch().run(jobs, policy, meters, this::runInParts);
