@@ -3,6 +3,7 @@ package dev.onceward.engine;
 import dev.onceward.handler.BatchHandler;
 import dev.onceward.handler.CommandHandler;
 import dev.onceward.handler.Handler;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -13,6 +14,12 @@ final class TransactionLane<P, R> implements Lane {
     private static final int LONG_QUEUE = 64;
     // The second joins in when a full batch waits, or the first is slow.
     private static final int BATCH_WORKERS = 2;
+
+    private enum Run {
+        COMMITTED,
+        SET_ASIDE,
+        FAILED_TOGETHER
+    }
 
     private final Policy policy;
     private final Workshop workshop;
@@ -77,22 +84,46 @@ final class TransactionLane<P, R> implements Lane {
         }
     }
 
-    /** The commands have failed together. If the first half commits, the second is known to fail, and is not tried whole. */
-    private void divide(List<Job> jobs) {
-        List<Job> second = jobs.subList(jobs.size() / 2, jobs.size());
-        if (runOrDivide(jobs.subList(0, jobs.size() / 2)) && second.size() > 1) {
-            divide(second);
-        } else {
-            runOrDivide(second);
-        }
-    }
-
     /** Returns whether they committed together. */
     private boolean runOrDivide(List<Job> jobs) {
+        Run run = run(jobs);
+        if (run == Run.FAILED_TOGETHER) {
+            List<Job> untried = isolateOne(jobs);
+            // Usually there was one bad command. If not, halving keeps the search for many from being quadratic.
+            if (run(untried) == Run.FAILED_TOGETHER) {
+                runOrDivide(untried.subList(0, untried.size() / 2));
+                runOrDivide(untried.subList(untried.size() / 2, untried.size()));
+            }
+        }
+        return run == Run.COMMITTED;
+    }
+
+    /** Halves commands that have failed together until a bad one is alone. Returns those that it had no need to run. */
+    private List<Job> isolateOne(List<Job> jobs) {
+        List<Job> untried = new ArrayList<>();
+        List<Job> failing = jobs;
+        while (failing.size() > 1) {
+            List<Job> first = failing.subList(0, failing.size() / 2);
+            List<Job> second = failing.subList(failing.size() / 2, failing.size());
+            Run run = run(first);
+            if (run == Run.COMMITTED) {
+                failing = second;
+            } else {
+                untried.addAll(second);
+                failing = run == Run.FAILED_TOGETHER ? first : List.of();
+            }
+        }
+        run(failing);
+        return untried;
+    }
+
+    private Run run(List<Job> jobs) {
         try {
-            attempt.run(Job.ids(jobs));
-            Job.complete(jobs);
-            return true;
+            if (!jobs.isEmpty()) {
+                attempt.run(Job.ids(jobs));
+                Job.complete(jobs);
+            }
+            return Run.COMMITTED;
         } catch (TransactionFailure failure) {
             if (jobs.size() == 1) {
                 workshop.setbacks().record(jobs.get(0).id(), failure, policy, meters);
@@ -101,9 +132,9 @@ final class TransactionLane<P, R> implements Lane {
                 // Halving would cost the time limit again at every step.
                 singles.add(jobs.stream().map(Job::asAnnounced).toList());
             } else {
-                divide(jobs);
+                return Run.FAILED_TOGETHER;
             }
-            return false;
+            return Run.SET_ASIDE;
         }
     }
 }

@@ -18,8 +18,10 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -40,6 +42,24 @@ class FailingHandlerTest {
                         .with("onceward.handlers.time-limit", "1s")
                         .with("onceward.handlers.types.create-order.backoff", "1m"))
                 .awaitReady();
+    }
+
+    @Test
+    void ofABatchWithManyBadCommandsEachIsParkedAndEveryOtherCompletes() {
+        var random = new Random(7);
+        List<Behaviour> behaviours = Stream.generate(() -> random.nextInt(3) == 0 ? THROW : SUCCEED)
+                .limit(60)
+                .toList();
+        List<UUID> ids = SITE.recordQuietly(
+                Probe.BATCHED, behaviours.stream().map(Behaviour::json).toArray(String[]::new));
+
+        SITE.deliver(Probe.BATCHED, 0, ids);
+
+        for (int i = 0; i < ids.size(); i++) {
+            boolean good = behaviours.get(i) == SUCCEED;
+            SITE.awaitState(ids.get(i), good ? "succeeded" : "parked");
+            assertThat(SITE.effects(ids.get(i))).isEqualTo(good ? 1 : 0);
+        }
     }
 
     @ParameterizedTest
