@@ -18,4 +18,7 @@ public record Submission(
         @Nullable String traceparent) {
 
     public static final int MAX_REQUEST_BYTES = 256 * 1024;
+
+    /** A refused body is read on and dropped, up to here. Closing on a client that is still sending loses it the answer. */
+    public static final int MAX_READ_BYTES = 2 * 1024 * 1024;
 }

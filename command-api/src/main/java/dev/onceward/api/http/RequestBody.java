@@ -20,8 +20,6 @@ import org.springframework.http.MediaType;
 /** Reads a JSON body as it arrives, so that a slow client holds no thread, and only the bytes that it has sent. */
 public final class RequestBody implements ReadListener {
     private static final int CHUNK_BYTES = 8 * 1024;
-    // A refused body is read on and dropped, up to here. Closing on a client that is still sending loses it the answer.
-    private static final int MAX_READ_BYTES = 2 * 1024 * 1024;
 
     private final Exchange exchange;
     private final ServletInputStream in;
@@ -85,7 +83,7 @@ public final class RequestBody implements ReadListener {
     private void readChunk(byte[] chunk) throws IOException {
         int length = Math.max(in.read(chunk), 0);
         readBytes += length;
-        if (readBytes > MAX_READ_BYTES) {
+        if (readBytes > Submission.MAX_READ_BYTES) {
             body.completeExceptionally(Refusal.bodyTooLarge());
         } else if (readBytes > Submission.MAX_REQUEST_BYTES) {
             refusal = Refusal.bodyTooLarge();

@@ -3,6 +3,7 @@ package dev.onceward.gateway;
 import static dev.onceward.schema.Submission.MAX_REQUEST_BYTES;
 
 import dev.onceward.schema.Problem;
+import dev.onceward.schema.Submission;
 import dev.onceward.schema.json.BodyError;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
@@ -20,8 +21,6 @@ import reactor.core.publisher.Mono;
 /** Holds the body of a request that may be sent again. Each is bounded in size and time, and so are all together. */
 final class HeldBodies implements GatewayFilter {
     private static final Duration ARRIVAL_TIME = Duration.ofSeconds(30);
-    // A refused body is read on and dropped, up to here. Closing on a client that is still sending loses it the answer.
-    private static final int MAX_READ_BYTES = 2 * 1024 * 1024;
     private static final Problem TOO_LARGE =
             Problem.of(413, "body-too-large", "The body may hold at most " + MAX_REQUEST_BYTES + " bytes.");
     private static final Problem FULL = Problem.of(503, "unavailable", "The gateway is at its limit.");
@@ -42,7 +41,7 @@ final class HeldBodies implements GatewayFilter {
                 body -> exchange.getRequest()
                         .getBody()
                         .map(body::add)
-                        .takeUntil(readBytes -> readBytes > MAX_READ_BYTES)
+                        .takeUntil(readBytes -> readBytes > Submission.MAX_READ_BYTES)
                         .then()
                         .timeout(ARRIVAL_TIME)
                         .onErrorMap(failure -> new Refusal(CUT_SHORT))

@@ -42,8 +42,11 @@ public final class Traces {
 
     /** Goes on with a trace that is sampled. It never starts one. */
     public Optional<Span> resume(String name, @Nullable String traceparent) {
+        if (tracer == Tracer.NOOP) {
+            return Optional.empty();
+        }
         return parse(traceparent)
-                .filter(parent -> tracer != Tracer.NOOP && Boolean.TRUE.equals(parent.sampled()))
+                .filter(parent -> Boolean.TRUE.equals(parent.sampled()))
                 .map(parent -> tracer.spanBuilder()
                         .name(name)
                         .kind(Span.Kind.CONSUMER)
