@@ -37,7 +37,7 @@ public final class Exchange implements AsyncListener {
     private final @Nullable Duration preferredWait;
     private int heldBytes;
     private boolean answered;
-    private volatile boolean discarding;
+    private volatile @Nullable Answer heldRefusal;
     private boolean ended;
 
     /** Throws a {@link Refusal} if there is no room for it. */
@@ -113,7 +113,7 @@ public final class Exchange implements AsyncListener {
     }
 
     /**
-     * Answers before the body has been read, and then reads it off: closing on unread bytes would reset the connection
+     * Reads the body off, for a short time, and answers after that: closing on unread bytes would reset the connection
      * under the answer. Only for the container's threads.
      */
     public void refuseUnread(Answer refusal) {
@@ -122,20 +122,9 @@ public final class Exchange implements AsyncListener {
                 answer(refusal);
                 return;
             }
-            synchronized (this) {
-                if (answered || ended) {
-                    return;
-                }
-                answered = true;
-            }
-            discarding = true;
-            // The client must not send its next request while this one's body is being read off.
-            response.setHeader(HttpHeaders.CONNECTION, "close");
+            heldRefusal = refusal.header(HttpHeaders.CONNECTION, "close");
             context.setTimeout(MAX_REFUSED_AGE.toMillis());
-            response.setContentLength(refusal.body().length);
-            refusals.count(refusal).writeTo(response);
-            response.flushBuffer();
-            RequestBody.discard(this).whenComplete((nothing, failure) -> context.complete());
+            RequestBody.discard(this).whenComplete((nothing, failure) -> answer(refusal));
         } catch (IOException | IllegalStateException expected) {
             // As above.
         }
@@ -196,8 +185,9 @@ public final class Exchange implements AsyncListener {
 
     @Override
     public void onTimeout(AsyncEvent event) {
-        if (discarding) {
-            context.complete();
+        Answer refusal = heldRefusal;
+        if (refusal != null) {
+            answer(refusal);
         } else {
             answer(Refusal.unavailable("The request took too long to arrive.").answer());
         }
