@@ -21,7 +21,7 @@ RUN apt-get update \
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --create-home onceward \
     && install -d -o onceward -g onceward -m 700 /home/onceward/.onceward
-RUN printf '#!/bin/sh\nexec java -jar /opt/onceward/onceward.jar "$@"\n' > /usr/local/bin/onceward \
+RUN printf '#!/bin/sh\nexec java -XX:+ExitOnOutOfMemoryError -jar /opt/onceward/onceward.jar "$@"\n' > /usr/local/bin/onceward \
     && chmod 755 /usr/local/bin/onceward
 COPY --from=layers /layers/dependencies/ /opt/onceward/
 COPY --from=layers /layers/spring-boot-loader/ /opt/onceward/

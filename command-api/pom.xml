@@ -10,10 +10,6 @@
   <artifactId>command-api</artifactId>
   <description>HTTP in: caller, key, fingerprint, intake, publishing, status and waiting.</description>
 
-  <properties>
-    <victools.version>5.0.0</victools.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.onceward</groupId>
@@ -73,21 +69,6 @@
       <artifactId>pack-insurance</artifactId>
       <scope>runtime</scope>
       <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>com.github.victools</groupId>
-      <artifactId>jsonschema-generator</artifactId>
-      <version>${victools.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.github.victools</groupId>
-      <artifactId>jsonschema-module-jackson</artifactId>
-      <version>${victools.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.github.victools</groupId>
-      <artifactId>jsonschema-module-jakarta-validation</artifactId>
-      <version>${victools.version}</version>
     </dependency>
     <dependency>
       <groupId>org.webjars</groupId>

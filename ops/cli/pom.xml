@@ -36,6 +36,10 @@
       <groupId>dev.onceward</groupId>
       <artifactId>command-client</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

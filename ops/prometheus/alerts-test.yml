@@ -273,7 +273,7 @@ tests:
         exp_samples:
           - {labels: '{alertname="OncewardHandlerFailing"}', value: 1}
 
-  - name: one contradiction and one dead letter show for an hour
+  - name: a contradiction and a loss show until they are acknowledged, and a dead letter for an hour
     interval: 1m
     input_series:
       - *api
@@ -281,7 +281,8 @@ tests:
       - *console
       - *unfinished
       - *oldest
-      - {series: 'onceward_evidence_contradictions_total{type="a"}', values: 0x4 1x85}
+      - {series: 'onceward_commands_contradicted', values: 0x4 1x74 0x10}
+      - {series: 'onceward_database_losses', values: 0x4 1x74 0x10}
       - {series: 'onceward_dead_letters_total{fate="copied"}', values: 0x4 1x85}
     promql_expr_test:
       - expr: *firing
@@ -291,9 +292,15 @@ tests:
         eval_time: 5m
         exp_samples:
           - {labels: '{alertname="OncewardEvidenceContradicted"}', value: 1}
+          - {labels: '{alertname="OncewardCommitsLost"}', value: 1}
           - {labels: '{alertname="OncewardDeadLetters"}', value: 1}
       - expr: *firing
-        eval_time: 70m
+        eval_time: 75m
+        exp_samples:
+          - {labels: '{alertname="OncewardEvidenceContradicted"}', value: 1}
+          - {labels: '{alertname="OncewardCommitsLost"}', value: 1}
+      - expr: *firing
+        eval_time: 85m
         exp_samples: []
 
   - name: the processors stay behind

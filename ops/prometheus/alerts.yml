@@ -44,7 +44,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "PostgreSQL does not answer {{ $labels.instance }}."
+          summary: "PostgreSQL does not answer {{ $labels.instance }}, or takes no writes."
           runbook: docs/runbook.md#oncewarddatabaseunreachable
 
       # The lag is NaN then, which fails every comparison. It is also NaN without the database.
@@ -110,12 +110,20 @@ groups:
           runbook: docs/runbook.md#oncewardhandlerfailing
 
       - alert: OncewardEvidenceContradicted
-        expr: sum by (type) (increase(onceward_evidence_contradictions_total[1h])) > 0
+        expr: max(onceward_commands_contradicted) > 0
         labels:
           severity: critical
         annotations:
-          summary: "A provider's late reply contradicts what was recorded for a command of type {{ $labels.type }}."
+          summary: "Commands whose provider's late reply contradicts the record: {{ $value }}."
           runbook: docs/runbook.md#oncewardevidencecontradicted
+
+      - alert: OncewardCommitsLost
+        expr: max(onceward_database_losses) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: "The database has lost commits. What the topic still held has been restored, and waits for an operator."
+          runbook: docs/runbook.md#oncewardcommitslost
 
       - alert: OncewardConsumerLagging
         expr: max(onceward_consumer_lag) > 10000

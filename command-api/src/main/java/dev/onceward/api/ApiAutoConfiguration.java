@@ -1,13 +1,14 @@
 package dev.onceward.api;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.onceward.api.caller.Authenticator;
 import dev.onceward.api.caller.CallerSupport;
 import dev.onceward.api.caller.Callers;
 import dev.onceward.api.caller.ClaimSettings;
-import dev.onceward.api.caller.SigningKeys;
+import dev.onceward.api.caller.SpringSecurityAuthenticator;
+import dev.onceward.api.caller.TypeScopes;
 import dev.onceward.api.endpoints.Answers;
 import dev.onceward.api.endpoints.Front;
+import dev.onceward.api.endpoints.OuterFilter;
 import dev.onceward.api.endpoints.Routes;
 import dev.onceward.api.endpoints.StatusEndpoints;
 import dev.onceward.api.endpoints.SubmitEndpoint;
@@ -32,19 +33,25 @@ import dev.onceward.schema.observing.Traces;
 import dev.onceward.schema.tokens.IssuerSettings;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
+import java.util.List;
 import java.util.stream.Stream;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.AutowireCapableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.web.servlet.DelegatingFilterProxyRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.core.context.SecurityContextHolderStrategy;
+import org.springframework.security.web.context.AbstractSecurityWebApplicationInitializer;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
 /** Serves every command type of the application, and {@code /commands}. It leaves all other paths alone. */
@@ -54,29 +61,51 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
     ApiSettings.Limits.class,
     ApiSettings.Origins.class,
     ApiSettings.OpenApi.class,
-    ClaimSettings.class,
-    IssuerSettings.class
+    ClaimSettings.class
 })
 public class ApiAutoConfiguration {
 
+    // Boot's default for spring.security.filter.order.
+    private static final int SECURITY_ORDER = -100;
+
     @Bean
-    SigningKeys oncewardSigningKeys(IssuerSettings issuer) {
-        return new SigningKeys(issuer);
+    Authenticator oncewardAuthenticator(
+            BeanFactory beans, Environment environment, ClaimSettings claims, ObjectProvider<CallerResolver> resolver) {
+        if (!hasSpringSecurity(beans)) {
+            return new Callers(
+                    Binder.get(environment).bindOrCreate(IssuerSettings.PREFIX, IssuerSettings.class), claims);
+        }
+        return new SpringSecurityAuthenticator(
+                beans.getBeanProvider(SecurityContextHolderStrategy.class)
+                        .getIfAvailable(SecurityContextHolder::getContextHolderStrategy),
+                claims,
+                resolver.getIfAvailable(() -> authentication -> null)::resolve);
     }
 
     @Bean
-    HealthIndicator oncewardSigningKeysHealthIndicator(SigningKeys keys) {
-        return () -> (keys.areAvailable() ? Health.up() : Health.down()).build();
+    HealthIndicator oncewardSigningKeysHealthIndicator(Authenticator authenticator) {
+        return () -> (authenticator.isReady() ? Health.up() : Health.down()).build();
     }
 
     @Bean
-    Callers oncewardCallers(IssuerSettings issuer, SigningKeys keys, ClaimSettings claims) {
-        return new Callers(issuer, keys, claims);
+    CallerSupport oncewardCallerSupport(Authenticator authenticator) {
+        return new CallerSupport(authenticator);
+    }
+
+    /** The types of the application's handlers, and those that are beans themselves. */
+    record ServedTypes(List<CommandType<?, ?>> all) {}
+
+    @Bean
+    ServedTypes oncewardTypes(
+            ObjectProvider<CommandType<?, ?>> declared, ObjectProvider<CommandHandler<?, ?>> handlers) {
+        return new ServedTypes(
+                Stream.concat(declared.stream(), handlers.stream().map(CommandHandler::type))
+                        .toList());
     }
 
     @Bean
-    CallerSupport oncewardCallerSupport(Callers callers) {
-        return new CallerSupport(callers);
+    TypeScopes oncewardTypeScopes(ServedTypes types, ClaimSettings claims) {
+        return new TypeScopes(types.all(), claims);
     }
 
     @Bean
@@ -90,8 +119,8 @@ public class ApiAutoConfiguration {
     }
 
     @Bean
-    Waiters oncewardWaiters(Records records, Database database, MeterRegistry meters) {
-        return new Waiters(records, database.dataSource(), meters);
+    Waiters oncewardWaiters(Records records, Database database, ApiSettings.Limits limits, MeterRegistry meters) {
+        return new Waiters(records, database.dataSource(), limits.maxWaiters(), meters);
     }
 
     @Bean
@@ -111,28 +140,32 @@ public class ApiAutoConfiguration {
 
     @Bean
     StatusEndpoints oncewardStatusEndpoints(
-            Database database, Records records, Waiters waiters, Answers answers, Shield shield, MeterRegistry meters) {
-        return new StatusEndpoints(database, records, waiters, answers, shield, meters);
+            Database database,
+            Records records,
+            Waiters waiters,
+            Answers answers,
+            Shield shield,
+            TypeScopes scopes,
+            MeterRegistry meters) {
+        return new StatusEndpoints(database, records, waiters, answers, shield, scopes, meters);
     }
 
     @Bean
     SubmitEndpoint.Parts oncewardSubmitting(
-            Inspector inspector, Shield shield, Intake intake, Waiters waiters, Answers answers, Traces traces) {
-        return new SubmitEndpoint.Parts(inspector, shield, intake, waiters, answers, traces);
+            TypeScopes scopes,
+            Inspector inspector,
+            Shield shield,
+            Intake intake,
+            Waiters waiters,
+            Answers answers,
+            Traces traces) {
+        return new SubmitEndpoint.Parts(scopes, inspector, shield, intake, waiters, answers, traces);
     }
 
     @Bean
     Routes oncewardRoutes(
-            ObjectProvider<CommandType<?, ?>> declared,
-            ObjectProvider<CommandHandler<?, ?>> handlers,
-            StatusEndpoints status,
-            SubmitEndpoint.Parts submitting,
-            MeterRegistry meters) {
-        return new Routes(
-                Stream.concat(declared.stream(), handlers.stream().map(CommandHandler::type))
-                        .toList(),
-                type -> new SubmitEndpoint(type, submitting, meters),
-                status);
+            ServedTypes types, StatusEndpoints status, SubmitEndpoint.Parts submitting, MeterRegistry meters) {
+        return new Routes(types.all(), type -> new SubmitEndpoint(type, submitting, meters), status);
     }
 
     @Bean
@@ -142,34 +175,52 @@ public class ApiAutoConfiguration {
 
     @Bean
     @ConditionalOnBooleanProperty("onceward.openapi.enabled")
-    OpenApiPages oncewardOpenApi(Routes routes, Environment environment) throws IOException {
-        return new OpenApiPages(
-                OpenApiDocument.of(routes.types(), environment.getProperty("server.servlet.context-path", "")));
+    OpenApiPages oncewardOpenApi(Routes routes, TypeScopes scopes, ClaimSettings claims, Environment environment)
+            throws IOException {
+        return new OpenApiPages(OpenApiDocument.of(
+                routes.types(),
+                type -> Stream.concat(Stream.ofNullable(claims.requiredScope()), scopes.of(type).stream())
+                        .toList(),
+                environment.getProperty("server.servlet.context-path", "")));
     }
 
     @Bean
     @ConditionalOnBooleanProperty("onceward.openapi.enabled")
-    static DelegatingFilterProxyRegistrationBean oncewardOpenApiRegistration() {
-        return registration("oncewardOpenApi", Ordered.HIGHEST_PRECEDENCE);
+    static DelegatingFilterProxyRegistrationBean oncewardOpenApiRegistration(
+            BeanFactory beans, Environment environment) {
+        return registration("oncewardOpenApi", firstBehindSecurity(beans, environment));
     }
 
     @Bean
-    Front oncewardFront(
-            Routes routes,
-            Callers callers,
-            ApiSettings.Origins origins,
-            ApiSettings.Limits limits,
-            MeterRegistry meters) {
-        int requests = requireNonNullElse(limits.requests(), HeapBudget.requests());
-        var capacity = new Capacity(
-                requests, requireNonNullElse(limits.waiters(), requests - requests / 10), HeapBudget.bodyBytes());
-        return new Front(routes, callers, new Cors(origins.allowedOrigins()), capacity, meters);
+    Front oncewardFront(Routes routes, Authenticator authenticator, ApiSettings.Limits limits, MeterRegistry meters) {
+        return new Front(routes, authenticator, new Capacity(limits.maxRequests(), HeapBudget.bodyBytes()), meters);
     }
 
-    // Before the application's filters: its security never sees our paths, so we need not open or change it.
     @Bean
-    static DelegatingFilterProxyRegistrationBean oncewardFrontRegistration() {
-        return registration("oncewardFront", Ordered.HIGHEST_PRECEDENCE + 1);
+    static DelegatingFilterProxyRegistrationBean oncewardFrontRegistration(BeanFactory beans, Environment environment) {
+        return registration("oncewardFront", firstBehindSecurity(beans, environment) + 1);
+    }
+
+    @Bean
+    OuterFilter oncewardOuterFilter(Routes routes, ApiSettings.Origins origins) {
+        return new OuterFilter(routes, new Cors(origins.allowedOrigins()));
+    }
+
+    @Bean
+    static DelegatingFilterProxyRegistrationBean oncewardOuterFilterRegistration() {
+        return registration("oncewardOuterFilter", Ordered.HIGHEST_PRECEDENCE);
+    }
+
+    private static boolean hasSpringSecurity(BeanFactory beans) {
+        return beans.containsBean(AbstractSecurityWebApplicationInitializer.DEFAULT_FILTER_NAME);
+    }
+
+    // The application's rules guard our paths too. Its other filters would only cost time.
+    private static int firstBehindSecurity(BeanFactory beans, Environment environment) {
+        return 1
+                + (hasSpringSecurity(beans)
+                        ? environment.getProperty("spring.security.filter.order", Integer.class, SECURITY_ORDER)
+                        : Ordered.HIGHEST_PRECEDENCE);
     }
 
     // By name, as the web server makes its filters early, when the JPA that a handler may need is not there yet.

@@ -1,5 +1,8 @@
 package dev.onceward.api;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.onceward.api.http.HeapBudget;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -17,7 +20,7 @@ final class ApiSettings {
      *
      * @param backlog How many unfinished commands a tenant may have.
      * @param backlogSize How large the requests of a tenant's unfinished commands may be together.
-     * @param waiters How many of the open requests may be waiting. By default, nine in ten.
+     * @param waiters How many of the open requests may be waiting, before the oldest is answered early. By default, nine in ten.
      * @param requests How many requests may be open at once. By default, as many as fit the heap.
      */
     @ConfigurationProperties(prefix = "onceward.limits", ignoreUnknownFields = false)
@@ -32,6 +35,14 @@ final class ApiSettings {
             Assert.isTrue(backlogSize.toBytes() > 0, "onceward.limits.backlog-size must be positive");
             Assert.isTrue(waiters == null || waiters > 0, "onceward.limits.waiters must be at least 1");
             Assert.isTrue(requests == null || requests > 0, "onceward.limits.requests must be at least 1");
+        }
+
+        int maxRequests() {
+            return requireNonNullElse(requests, HeapBudget.requests());
+        }
+
+        int maxWaiters() {
+            return requireNonNullElse(waiters, maxRequests() - maxRequests() / 10);
         }
     }
 

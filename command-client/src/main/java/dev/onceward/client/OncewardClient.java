@@ -97,6 +97,11 @@ public final class OncewardClient {
                 .thenCompose(found -> found instanceof Result.StillUnknown<R> open
                                 && open.id().isPresent()
                         ? start(type, Request.cancel(key, open.id().get()))
+                                // One that had reserved something ends only once that is released.
+                                .thenCompose(told -> told instanceof Result.StillUnknown<R> taken
+                                                && taken.id().isPresent()
+                                        ? awaitAsync(type, key)
+                                        : completedFuture(told))
                                 .exceptionallyCompose(failure -> failure instanceof RefusedException refused
                                                 && refused.code().equals("too-late")
                                         ? lookUpAsync(type, key)

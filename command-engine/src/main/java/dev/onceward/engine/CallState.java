@@ -20,7 +20,8 @@ record CallState(
         @Nullable Duration inDoubtFor,
         Duration sinceCallEnded,
         int lapses,
-        @Nullable Decision decision) {
+        @Nullable Decision decision,
+        boolean isProvidersDecision) {
 
     enum Step {
         SETTLE,

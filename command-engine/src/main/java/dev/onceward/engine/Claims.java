@@ -10,8 +10,6 @@ import dev.onceward.schema.State;
 import dev.onceward.schema.database.Columns;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Rows;
-import dev.onceward.schema.json.Json;
-import dev.onceward.schema.json.StrictJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -24,7 +22,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import org.springframework.util.Assert;
-import tools.jackson.core.JacksonException;
 
 /** The two statements between which a handler runs. Both join its transaction. */
 final class Claims {
@@ -84,14 +81,15 @@ final class Claims {
             return read(row);
         };
         List<Command<P>> commands = new ArrayList<>();
-        Map<UUID, JacksonException> unreadable = new HashMap<>();
+        Map<UUID, String> unreadable = new HashMap<>();
         for (Command<byte[]> raw : database.query(CLAIM, reader, serverLimit, serverLimit, ids, type.name())) {
-            try {
-                P payload = Json.MAPPER.treeToValue(StrictJson.parse(raw.payload()), type.payload());
+            StoredRequest<P> request = StoredRequest.read(raw.payload(), type.payload());
+            P payload = request.payload();
+            if (payload != null) {
                 commands.add(
                         new Command<>(raw.id(), raw.caller(), raw.key(), raw.acceptedAt(), raw.attempt(), payload));
-            } catch (JacksonException e) {
-                unreadable.put(raw.id(), e);
+            } else {
+                unreadable.put(raw.id(), requireNonNull(request.misfit()));
                 traceparents.remove(raw.id());
             }
         }

@@ -5,16 +5,15 @@ import dev.onceward.schema.database.Rows;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.function.Consumer;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Finds and parks a command that kills its process. Only inherited deliveries pay for this. Their run is announced in
- * the database first; one whose announcement is still there from an earlier process is a suspect, and runs with the
- * whole engine to itself, so that the next crash can be nobody else's.
+ * the database first; one whose announcement is still there from an earlier process is a suspect. Only one
+ * suspect runs at a time, so the next crash points at it. All other commands go on beside it.
  */
 final class CrashWatch {
     private static final Logger log = LoggerFactory.getLogger(CrashWatch.class);
@@ -48,27 +47,20 @@ final class CrashWatch {
             """;
 
     private final PatientDatabase database;
-    private final ReadWriteLock floor = new ReentrantReadWriteLock(true);
+    private final Lock oneSuspect = new ReentrantLock(true);
 
     CrashWatch(PatientDatabase database) {
         this.database = database;
     }
 
-    /** Hands all of the jobs to the work: the unsuspected together, then each suspect alone. */
-    void run(List<Job> jobs, Policy policy, TypeMeters meters, Consumer<List<Job>> work) {
-        Set<UUID> suspects;
-        floor.readLock().lock();
-        try {
-            suspects = announce(jobs);
-            List<Job> trusted =
-                    jobs.stream().filter(job -> !suspects.contains(job.id())).toList();
-            if (!trusted.isEmpty()) {
-                work.accept(trusted);
-            }
-        } finally {
-            floor.readLock().unlock();
+    /** Returns the jobs that may run now, and puts the others in the queue of suspects. */
+    List<Job> withoutSuspects(List<Job> jobs, JobQueue suspects) {
+        Set<UUID> suspected = announce(jobs);
+        if (suspected.isEmpty()) {
+            return jobs;
         }
-        jobs.stream().filter(job -> suspects.contains(job.id())).forEach(job -> runAlone(job, policy, meters, work));
+        suspects.add(jobs.stream().filter(job -> suspected.contains(job.id())).toList());
+        return jobs.stream().filter(job -> !suspected.contains(job.id())).toList();
     }
 
     private Set<UUID> announce(List<Job> jobs) {
@@ -79,20 +71,21 @@ final class CrashWatch {
                 : Set.copyOf(database.query(ANNOUNCE, Rows::id, (Object) Job.ids(inherited)));
     }
 
-    private void runAlone(Job suspect, Policy policy, TypeMeters meters, Consumer<List<Job>> work) {
-        floor.writeLock().lock();
+    /** Runs the work, unless the suspect has had its last chance. */
+    void runSuspect(Job suspect, Policy policy, TypeMeters meters, Runnable work) {
+        oneSuspect.lock();
         try {
             if (database.query(PARK_IF_GUILTY, Rows::id, suspect.id(), policy.crashes())
                     .isEmpty()) {
                 database.query(ANNOUNCE_ALONE, Rows::id, suspect.id());
-                work.accept(List.of(suspect));
+                work.run();
             } else {
                 log.error("Command {} is parked: the process ended each time that it ran", suspect.id());
                 meters.entered(State.PARKED);
                 Job.complete(List.of(suspect));
             }
         } finally {
-            floor.writeLock().unlock();
+            oneSuspect.unlock();
         }
     }
 }

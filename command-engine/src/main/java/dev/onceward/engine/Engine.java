@@ -26,16 +26,18 @@ public final class Engine implements AutoCloseable {
             HandlerSettings settings,
             Database database,
             PlatformTransactionManager transactionManager,
+            CallJournal journal,
             MeterRegistry meters,
             Traces traces) {
         settings.requireOnly(typeNames(handlers));
-        workshop = Workshop.open(database, transactionManager, meters, traces);
+        handlers.forEach(AnswerClasses::requireStorable);
+        workshop = Workshop.open(database, transactionManager, journal, meters, traces);
         for (CommandHandler<?, ?> handler : handlers) {
             String type = handler.type().name();
             lanes.put(type, laneFor(handler, settings.policyFor(type)));
         }
         strangers = new JobQueue("unknown types", 1, 1_000, jobs -> {
-            workshop.setbacks().leaveForNewerRelease(Job.ids(jobs), lanes.keySet());
+            workshop.setbacks().leaveUnknownTypes(Job.ids(jobs), lanes.keySet());
             Job.complete(jobs);
         });
     }

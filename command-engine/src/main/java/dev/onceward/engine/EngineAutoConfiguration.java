@@ -25,9 +25,18 @@ public class EngineAutoConfiguration {
             HandlerSettings settings,
             Database database,
             PlatformTransactionManager transactionManager,
+            ObjectProvider<CallJournal> journal,
             MeterRegistry meters,
             Traces traces) {
-        return new Engine(handlers.stream().toList(), settings, database, transactionManager, meters, traces);
+        return new Engine(
+                handlers.stream().toList(),
+                settings,
+                database,
+                transactionManager,
+                // Without the processor nothing delivers, so nothing is called.
+                journal.getIfAvailable(() -> CallJournal.NONE),
+                meters,
+                traces);
     }
 
     @Bean

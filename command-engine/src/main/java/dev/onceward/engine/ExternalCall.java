@@ -1,19 +1,27 @@
 package dev.onceward.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.onceward.handler.Command;
 import dev.onceward.handler.ExternalHandler;
 import dev.onceward.handler.Report;
+import dev.onceward.schema.CallNotice;
+import dev.onceward.schema.Decision;
 import dev.onceward.schema.State;
-import dev.onceward.schema.database.Failures;
+import dev.onceward.schema.failures.Failures;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Uses a lease: one call or look-up, with no transaction open and no connection held. */
 final class ExternalCall<P, A> {
+    private static final Logger log = LoggerFactory.getLogger(ExternalCall.class);
+
     private final ExternalHandler<P, A, ?> handler;
     private final Policy policy;
     private final Workshop workshop;
@@ -34,31 +42,52 @@ final class ExternalCall<P, A> {
         if (!lease.before().isInDoubt()) {
             meters.entered(State.CALLING);
         }
+        Optional<String> obstacle = Optional.ofNullable(lease.call()).flatMap(notice -> announce(lease, notice));
+        if (obstacle.isPresent()) {
+            reports.neverLeft(lease, obstacle.get());
+            return false;
+        }
         long deadline = System.nanoTime() + policy.timeLimit().toNanos();
         var asked = new CompletableFuture<Report<A>>();
         try {
-            store(lease, workshop.threads().run(() -> ask(lease, asked), () -> deadline - System.nanoTime(), () -> {}));
-            return asked.join() instanceof Report.Decided;
+            return store(
+                    lease,
+                    workshop.threads().run(() -> ask(lease, asked), () -> deadline - System.nanoTime(), () -> {}));
         } catch (ExecutionException e) {
-            reports.unknown(lease, Failures.forRecord(requireNonNull(e.getCause())));
+            Throwable thrown = requireNonNull(e.getCause());
+            log.warn("The call or look-up of command {} threw", lease.command().id(), Failures.withoutMessages(thrown));
+            meters.callFailed();
+            reports.unknown(lease, Failures.forRecord(thrown));
         } catch (TimeoutException e) {
             reports.timedOut(lease);
             // A reply that still comes is evidence.
             asked.thenAccept(late -> {
-                if (late instanceof Report.Decided<A> decided) {
-                    Thread.interrupted(); // The interrupt was meant for the call, and the pool would take it to heart.
-                    reports.decided(lease, decided);
+                if (late instanceof Report.Decided || late instanceof Report.DoneWithoutAnswer) {
+                    Thread.interrupted(); // The interrupt was meant for the call, and would make the pool refuse us.
+                    store(lease, late);
                 }
             });
         }
         return false;
     }
 
+    /** Returns why the call must not start, if it must not. */
+    private Optional<String> announce(Lease<P> lease, CallNotice notice) {
+        workshop.database().recentCommits().called(notice.commandId(), notice.number());
+        return workshop.journal()
+                .write(notice, lease.command().key())
+                .orTimeout(lease.timeToStart(), NANOSECONDS)
+                .handle((stored, failure) -> Optional.ofNullable(failure)
+                        .map(cause -> "The call was put off, as its notice was not stored in time: "
+                                + Failures.forRecord(cause)))
+                .join();
+    }
+
     private Report<A> ask(Lease<P> lease, CompletableFuture<Report<A>> asked) {
         Report<A> report;
-        if (!lease.isForCall()) {
+        if (lease.call() == null) {
             report = traced("look up", lease, handler::lookUp);
-        } else if (lease.isFresh()) {
+        } else if (lease.timeToStart() > 0) {
             report = traced("call", lease, handler::call);
         } else {
             report = Report.neverReceived("Too little of the lease was left to start the call");
@@ -71,17 +100,38 @@ final class ExternalCall<P, A> {
         return workshop.context().run(step, handler.type(), lease.claimed(), () -> code.apply(lease.command()));
     }
 
-    private void store(Lease<P> lease, Report<A> report) {
+    private boolean store(Lease<P> lease, Report<A> report) {
         if (report instanceof Report.Decided<A> decided) {
-            reports.decided(lease, decided);
+            return storeDecided(lease, decided);
+        }
+        if (report instanceof Report.DoneWithoutAnswer<A> done) {
+            reports.decidedWithoutAnswer(lease, done.evidence(), "The handler's report holds no answer");
         } else if (report instanceof Report.Unknown<A> unknown) {
             reports.unknown(lease, unknown.why());
         } else if (report instanceof Report.NeverReceived<A> never) {
-            if (lease.isForCall()) {
+            if (lease.call() != null) {
                 reports.neverLeft(lease, never.why());
             } else {
                 reports.notFound(lease, lease.before().hasSettled(handler.provider()), never.why());
             }
         }
+        return false;
+    }
+
+    private boolean storeDecided(Lease<P> lease, Report.Decided<A> report) {
+        Decision decision;
+        try {
+            decision = Decision.of(report.outcome());
+            decision.read(handler.provider().answer(), false);
+        } catch (RuntimeException e) {
+            log.error(
+                    "The provider's answer for command {} cannot be stored",
+                    lease.command().id(),
+                    Failures.withoutMessages(e));
+            reports.decidedWithoutAnswer(lease, report.evidence(), Failures.forRecord(e));
+            return false;
+        }
+        reports.decided(lease, decision, report.evidence());
+        return true;
     }
 }

@@ -2,11 +2,14 @@ package dev.onceward.engine;
 
 import dev.onceward.handler.ExternalHandler;
 import dev.onceward.schema.background.Threads;
+import dev.onceward.schema.json.JsonSchemas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -17,8 +20,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class ExternalLane<P, A, R> implements Lane {
     private static final int MAX_WAITING = 50_000;
 
-    private static final String REGISTER =
-            "insert into onceward.external_types values (?) on conflict do nothing returning type";
+    private static final String REGISTER = """
+            insert into onceward.external_types (type, answer_schema) values (?, ?)
+            on conflict (type) do update set answer_schema = excluded.answer_schema
+            returning type
+            """;
 
     private final Policy policy;
     private final Workshop workshop;
@@ -27,6 +33,9 @@ final class ExternalLane<P, A, R> implements Lane {
     private final ExternalCall<P, A> call;
     private final JobQueue workers;
     private final JobQueue overflow;
+    private final JobQueue suspects;
+    // Shared by the workers and the suspects, which together keep to the concurrency.
+    private final Semaphore slots;
     private final AtomicInteger open = new AtomicInteger();
     private final Set<UUID> waiting = ConcurrentHashMap.newKeySet();
     private volatile boolean closing;
@@ -41,9 +50,13 @@ final class ExternalLane<P, A, R> implements Lane {
         call = new ExternalCall<>(handler, policy, workshop, reports, meters);
         workers = new JobQueue(type, policy.concurrency(), 1, jobs -> work(jobs.get(0)));
         overflow = new JobQueue(type + " overflow", 1, 1_000, this::keepForLater);
+        suspects = new JobQueue(type + " suspects", 1, 1, jobs -> runSuspect(jobs.get(0)));
+        slots = new Semaphore(policy.concurrency());
+        String answerSchema =
+                JsonSchemas.ofInput(handler.provider().answer(), "#").toString();
         // In the background: a processor that does not migrate may start while its database is down.
         Threads.named(type)
-                .newThread(() -> workshop.patient().query(REGISTER, row -> true, type))
+                .newThread(() -> workshop.patient().query(REGISTER, row -> true, type, answerSchema))
                 .start();
     }
 
@@ -72,6 +85,7 @@ final class ExternalLane<P, A, R> implements Lane {
     public void close() {
         overflow.close();
         workers.close(policy.timeLimit().plus(Lease.LEEWAY));
+        suspects.close(policy.timeLimit().plus(Lease.LEEWAY));
     }
 
     private void enqueue(List<Job> jobs) {
@@ -93,21 +107,35 @@ final class ExternalLane<P, A, R> implements Lane {
             waiting.remove(job.id());
             if (closing) {
                 job.done().cancel(false);
-                return;
-            }
-            List<Lease<P>> taken = new ArrayList<>();
-            workshop.crashWatch()
-                    .run(
-                            List.of(job),
-                            policy,
-                            meters,
-                            alone -> step.take(job.id()).ifPresent(taken::add));
-            Job.complete(List.of(job));
-            if (!taken.isEmpty() && call.make(taken.get(0))) {
-                workshop.crashWatch().run(List.of(job.asAnnounced()), policy, meters, alone -> step.take(job.id()));
+            } else if (!workshop.crashWatch()
+                    .withoutSuspects(List.of(job), suspects)
+                    .isEmpty()) {
+                run(job, Runnable::run);
             }
         } finally {
             open.decrementAndGet();
+        }
+    }
+
+    private void runSuspect(Job suspect) {
+        run(suspect, firstStep -> workshop.crashWatch().runSuspect(suspect, policy, meters, firstStep));
+    }
+
+    private void run(Job job, Executor firstStep) {
+        slots.acquireUninterruptibly();
+        try {
+            if (closing) {
+                job.done().cancel(false);
+                return;
+            }
+            List<Lease<P>> taken = new ArrayList<>();
+            firstStep.execute(() -> step.take(job.id()).ifPresent(taken::add));
+            Job.complete(List.of(job));
+            if (!taken.isEmpty() && call.make(taken.get(0))) {
+                step.take(job.id());
+            }
+        } finally {
+            slots.release();
         }
     }
 }

@@ -9,7 +9,7 @@ import dev.onceward.handler.Outcome;
 import dev.onceward.schema.Decision;
 import dev.onceward.schema.Ending;
 import dev.onceward.schema.State;
-import dev.onceward.schema.database.Failures;
+import dev.onceward.schema.failures.Failures;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -56,10 +56,10 @@ final class ExternalStep<P, A, R> {
             Result<P> first = transact(id, null, taken);
             Result<P> result = first.refusal() == null ? first : transact(id, first.refusal(), taken);
             meters.attempted(1, result.claimed().size());
-            workshop.setbacks().recordUnreadable(result.claimed(), policy, meters);
+            workshop.setbacks().recordUnreadable(result.claimed());
             Ended ended = result.ended();
             if (ended != null) {
-                workshop.wakeUps().send(List.of(id));
+                workshop.announceEnded(List.of(id));
                 meters.ended(result.claimed().commands().get(0), ended.ending(), ended.at());
             }
             return Optional.ofNullable(result.lease());
@@ -75,7 +75,7 @@ final class ExternalStep<P, A, R> {
     // A rejection by prepare rolls back, and a second transaction is given it to store.
     private Result<P> transact(UUID id, @Nullable Ending refusal, AtomicReference<@Nullable Lease<P>> taken)
             throws TransactionFailure {
-        return workshop.transactions().run(policy.timeLimit(), transaction -> {
+        return workshop.transactions().run(policy.timeLimit(), meters, transaction -> {
             Claimed<P> claimed = workshop.claims().claim(new UUID[] {id}, handler.type(), transaction);
             if (claimed.commands().isEmpty()) {
                 return new Result<>(claimed, null, null, null);
@@ -108,9 +108,8 @@ final class ExternalStep<P, A, R> {
                     return new Result<>(claimed, null, null, rejection.get());
                 }
             }
-            var lease = new Lease<>(UUID.randomUUID(), claimed, step == Step.CALL, call, System.nanoTime());
+            Lease<P> lease = leases.take(claimed, step == Step.CALL, call, leaseLength());
             taken.set(lease);
-            leases.take(lease, leaseLength());
             return new Result<>(claimed, lease, null, null);
         });
     }
@@ -127,7 +126,7 @@ final class ExternalStep<P, A, R> {
 
     private Ending settle(Command<P> command, CallState call) {
         Decision decision = requireNonNull(call.decision());
-        Outcome<A> decided = decision.read(handler.provider().answer());
+        Outcome<A> decided = decision.read(handler.provider().answer(), !call.isProvidersDecision());
         if (!call.prepared()) {
             if (decision.state() == State.REJECTED) {
                 return Ending.of(decided);

@@ -2,7 +2,7 @@ package dev.onceward.engine;
 
 import dev.onceward.handler.Command;
 import dev.onceward.handler.CommandType;
-import dev.onceward.schema.database.Failures;
+import dev.onceward.schema.failures.Failures;
 import dev.onceward.schema.observing.Traces;
 import io.micrometer.tracing.Span;
 import java.util.ArrayList;

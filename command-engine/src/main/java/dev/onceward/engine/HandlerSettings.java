@@ -2,6 +2,7 @@ package dev.onceward.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.onceward.schema.TypeNames;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -47,7 +48,7 @@ public record HandlerSettings(
 
     Policy policyFor(String type) {
         ForType own = types.entrySet().stream()
-                .filter(entry -> names(entry.getKey(), type))
+                .filter(entry -> TypeNames.isSpelt(type, entry.getKey()))
                 .map(Map.Entry::getValue)
                 .findAny()
                 .orElse(new ForType(null, null, null, null, null));
@@ -64,13 +65,8 @@ public record HandlerSettings(
     void requireOnly(Set<String> handled) {
         for (String key : types.keySet()) {
             Assert.state(
-                    handled.stream().anyMatch(type -> names(key, type)),
+                    handled.stream().anyMatch(type -> TypeNames.isSpelt(type, key)),
                     "onceward.handlers.types." + key + " names none of the handled types " + new TreeSet<>(handled));
         }
-    }
-
-    // An environment variable cannot spell a hyphen.
-    private static boolean names(String key, String type) {
-        return key.replace("-", "").equalsIgnoreCase(type.replace("-", ""));
     }
 }

@@ -3,6 +3,7 @@ package dev.onceward.engine;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.onceward.schema.background.Threads;
+import dev.onceward.schema.failures.OutOfMemoryExit;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -31,6 +32,9 @@ final class HandlerThreads implements AutoCloseable {
             running.incrementAndGet();
             try {
                 return work.get();
+            } catch (RuntimeException | Error e) {
+                OutOfMemoryExit.exitIfCauseOf(e);
+                throw e;
             } finally {
                 running.decrementAndGet();
             }

@@ -2,6 +2,7 @@ package dev.onceward.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.onceward.schema.CallNotice;
 import dev.onceward.schema.Decision;
 import dev.onceward.schema.State;
 import dev.onceward.schema.database.Database;
@@ -10,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import org.springframework.util.Assert;
 
@@ -17,24 +19,30 @@ import org.springframework.util.Assert;
 final class Leases {
 
     private static final String READ = """
-            select state, prepared, resend_allowed, in_doubt_since, call_ends_at, decision_state, decision_body, now(),
+            select state, prepared, resend_allowed, in_doubt_since, call_ends_at, decided_by, decision_state, decision_body, now(),
                    case when lease is null then 0 else attempts + 1 end as lapses
             from onceward.unfinished where id = ?
             """;
 
     // From its commit on, the provider may have acted. If the worker never comes back, the record is due when it ends.
     private static final String TAKE = """
-            with term as (select ?::uuid as token, ?::boolean as is_call, statement_timestamp() + ?::interval as ends_at)
-            update onceward.unfinished
-            set state = case when in_doubt_since is null then 'calling' else 'awaiting_verification' end,
-                in_doubt_since = coalesce(in_doubt_since, statement_timestamp()),
-                attempts = attempts + (lease is not null)::int, crashes = 0,
-                lease = token, prepared = prepared or is_call, resend_allowed = false,
-                call_ends_at = case when is_call then ends_at else call_ends_at end,
-                run_at = ends_at, publish_at = ends_at, in_flight = false
-            from term
-            where id = ? and state = ?
-            returning id
+            with term as (
+              select ?::uuid as token, ?::boolean as is_call, statement_timestamp() + ?::interval as ends_at
+            ), taken as (
+              update onceward.unfinished
+              set state = case when in_doubt_since is null then 'calling' else 'awaiting_verification' end,
+                  in_doubt_since = coalesce(in_doubt_since, statement_timestamp()),
+                  attempts = attempts + (lease is not null)::int, crashes = 0, free_retries = 0,
+                  lease = token, prepared = prepared or is_call, resend_allowed = false, calls = calls + is_call::int,
+                  call_ends_at = case when is_call then ends_at else call_ends_at end,
+                  run_at = ends_at, publish_at = ends_at, in_flight = false
+              from term
+              where id = ? and state = ?
+              returning id, type, calls, is_call
+            ), noted as (
+              insert into onceward.calls (command_id, number) select id, calls from taken where is_call
+            )
+            select id, type, calls, statement_timestamp() as at from taken
             """;
 
     private static final String WAIT_FOR_OPERATOR = """
@@ -56,15 +64,20 @@ final class Leases {
         return database.queryOne(READ, Leases::read, id);
     }
 
-    void take(Lease<?> lease, Duration length) {
-        int changed = database.change(
+    <P> Lease<P> take(Claimed<P> claimed, boolean isForCall, CallState before, Duration length) {
+        UUID token = UUID.randomUUID();
+        long takenAt = System.nanoTime();
+        List<CallNotice> lastCall = database.query(
                 TAKE,
-                lease.token(),
-                lease.isForCall(),
+                row -> new CallNotice(
+                        Rows.id(row), row.getString("type"), row.getInt("calls"), Rows.instant(row, "at")),
+                token,
+                isForCall,
                 length,
-                lease.command().id(),
-                lease.before().state().word());
-        Assert.state(changed == 1, "A claimed command changed its state");
+                claimed.commands().get(0).id(),
+                before.state().word());
+        Assert.state(lastCall.size() == 1, "A claimed command changed its state");
+        return new Lease<>(token, claimed, isForCall ? lastCall.get(0) : null, before, takenAt);
     }
 
     void waitForOperator(UUID id, CallState before) {
@@ -84,6 +97,7 @@ final class Leases {
                 inDoubtSince == null ? null : Duration.between(inDoubtSince, now),
                 Duration.between(requireNonNullElse(Rows.instantOrNull(row, "call_ends_at"), now), now),
                 row.getInt("lapses"),
-                decided == null ? null : new Decision(State.of(decided), row.getBytes("decision_body")));
+                decided == null ? null : new Decision(State.of(decided), row.getBytes("decision_body")),
+                "provider".equals(row.getString("decided_by")));
     }
 }

@@ -3,7 +3,7 @@ package dev.onceward.engine;
 import dev.onceward.schema.background.OutageLog;
 import dev.onceward.schema.background.Threads;
 import dev.onceward.schema.database.Database;
-import dev.onceward.schema.database.Failures;
+import dev.onceward.schema.failures.Failures;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +13,9 @@ import org.springframework.dao.DataAccessException;
 final class PatientDatabase {
 
     private static final Duration PAUSE = Duration.ofMillis(250);
+
+    // Such as a missing grant, which takes a person to mend.
+    private static final Duration PAUSE_AFTER_OTHER_FAILURE = Duration.ofSeconds(2);
 
     private final Database database;
     private final OutageLog outages = new OutageLog("database");
@@ -30,7 +33,7 @@ final class PatientDatabase {
                 return rows;
             } catch (DataAccessException e) {
                 outages.failed(Failures.forLog(e));
-                Threads.pause(PAUSE);
+                Threads.pause(Failures.isOutage(e) ? PAUSE : PAUSE_AFTER_OTHER_FAILURE);
             }
         }
     }

@@ -2,13 +2,14 @@ package dev.onceward.engine;
 
 import dev.onceward.handler.Command;
 import dev.onceward.handler.Evidence;
-import dev.onceward.handler.Report;
+import dev.onceward.schema.CallNotice;
 import dev.onceward.schema.Decision;
 import dev.onceward.schema.State;
-import dev.onceward.schema.database.Failures;
+import dev.onceward.schema.failures.Failures;
 import dev.onceward.schema.json.StrictJson;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,12 +20,18 @@ final class Reports {
     private static final int MAX_RESPONSE_LENGTH = 64 * 1024;
 
     // No token is asked for: a provider's word ends the doubt however late it comes, and outranks an operator's.
-    // The worker settles the command next. The relay sends a message only if it does not.
+    // The worker settles the command next. The relay sends a message only if it does not. One with an error cannot
+    // be settled, and is parked.
     private static final String DECIDE = """
-            with decided as (
+            with report as (
+              select ?::text as error
+            ), decided as (
               update onceward.unfinished
-              set state = 'pending', decided_by = 'provider', decision_state = ?, decision_body = ?, lease = null,
-                  run_at = now(), publish_at = now() + interval '2 seconds', in_flight = false
+              set state = case when error is null then 'pending' else 'parked' end, last_error = error,
+                  decided_by = 'provider', decision_state = ?, decision_body = ?, lease = null, in_flight = false,
+                  run_at = case when error is null then now() end,
+                  publish_at = case when error is null then now() + interval '2 seconds' end
+              from report
               where id = ? and decided_by is distinct from 'provider'
               returning id, decision_state
             )
@@ -70,6 +77,9 @@ final class Reports {
             returning state
             """;
 
+    private static final String FORGET_CALL =
+            "delete from onceward.calls where (command_id, number, started_at) = (?, ?, ?) returning number";
+
     private final PatientDatabase database;
     private final Policy policy;
     private final TypeMeters meters;
@@ -80,20 +90,37 @@ final class Reports {
         this.meters = meters;
     }
 
-    void decided(Lease<?> lease, Report.Decided<?> report) {
+    void decided(Lease<?> lease, Decision decision, Evidence evidence) {
+        decide(lease, decision, evidence, null);
+    }
+
+    /** The provider is not called again, and an operator supplies its answer. */
+    void decidedWithoutAnswer(Lease<?> lease, Evidence evidence, String why) {
+        String error = "The provider has acted, but its answer cannot be stored. Give it in a verdict. " + why;
+        decide(lease, Decision.withoutAnswer(), evidence, StrictJson.storable(error, Failures.MAX_RECORDED_LENGTH));
+    }
+
+    private void decide(Lease<?> lease, Decision decision, Evidence evidence, @Nullable String error) {
         UUID id = lease.command().id();
-        Decision decision = Decision.of(report.outcome());
         String state = decision.state().word();
-        Evidence evidence = report.evidence();
         String code = StrictJson.storable(evidence.code(), MAX_CODE_LENGTH);
         String transactionId = evidence.transactionId() == null
                 ? null
                 : StrictJson.storable(evidence.transactionId(), MAX_CODE_LENGTH);
         String response = StrictJson.storable(evidence.response(), MAX_RESPONSE_LENGTH);
         if (!database.query(
-                        DECIDE, row -> true, state, decision.body(), id, lease.token(), code, transactionId, response)
+                        DECIDE,
+                        row -> true,
+                        error,
+                        state,
+                        decision.body(),
+                        id,
+                        lease.token(),
+                        code,
+                        transactionId,
+                        response)
                 .isEmpty()) {
-            meters.entered(State.PENDING);
+            meters.entered(error == null ? State.PENDING : State.PARKED);
         } else if (database.query(
                         KEEP_LATE, row -> row.getBoolean(1), id, state, lease.token(), code, transactionId, response)
                 .contains(true)) {
@@ -104,6 +131,10 @@ final class Reports {
 
     /** The command is as it was before the lease, in doubt or not. */
     void neverLeft(Lease<?> lease, String why) {
+        CallNotice call = lease.call();
+        if (call != null) {
+            database.query(FORGET_CALL, row -> true, call.commandId(), call.number(), call.at());
+        }
         release(lease, lease.before().isInDoubt(), lease.before().resendAllowed(), true, why);
     }
 

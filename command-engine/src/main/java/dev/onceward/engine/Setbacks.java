@@ -1,13 +1,18 @@
 package dev.onceward.engine;
 
+import dev.onceward.engine.TransactionFailure.Fault;
 import dev.onceward.schema.State;
-import dev.onceward.schema.database.Failures;
 import dev.onceward.schema.database.Rows;
+import dev.onceward.schema.failures.Failures;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tools.jackson.databind.exc.UnrecognizedPropertyException;
 
 /** Puts a command's next try on its record. The relay publishes it when that is due, so no partition waits for it. */
 final class Setbacks {
@@ -16,7 +21,7 @@ final class Setbacks {
     // "run_at <= now()" makes a repeat harmless, should the acknowledgement be lost. Doubt is never hidden by parking.
     private static final String FAIL = """
             update onceward.unfinished
-            set attempts = attempts + 1, crashes = 0, last_error = ?, in_flight = false,
+            set attempts = attempts + 1, crashes = 0, free_retries = 0, last_error = ?, in_flight = false,
                 (state, run_at, publish_at) = (
                   select case when state <> 'pending' then 'awaiting_verification' when next is null then 'parked' else state end, next, next
                   from (select case when attempts + 1 < ? then
@@ -28,18 +33,25 @@ final class Setbacks {
 
     private static final String POSTPONE = """
             update onceward.unfinished
-            set crashes = 0, last_error = ?, in_flight = false, publish_at = now() + interval '1 second' * random()
+            set crashes = 0, free_retries = free_retries + 1, last_error = ?, in_flight = false,
+                publish_at = now() + least(?::interval * 2 ^ least(free_retries, 24), ?::interval) * (1 - random() / 2)
             where id = (select id from onceward.unfinished where id = ? and run_at <= now() for update skip locked)
-            returning id
+            returning free_retries
             """;
+    // An ordinary deadlock or outage is over long before this many in a row, with their growing pauses.
+    private static final int MAX_UNCLEAR_FAILURES = 5;
+    private static final Duration FIRST_FREE_PAUSE = Duration.ofSeconds(1);
 
     // The pause grows with the command's age, so that a deploy that takes long does not flood the topic.
     private static final String LEAVE = """
             update onceward.unfinished as waiting
             set crashes = 0, in_flight = false,
-                last_error = 'The last processor to see it does not know its type, or a member of its request',
+                last_error = case when last_error is null then reason
+                                  when starts_with(last_error, reason) then last_error
+                                  else left(reason || '. Before that: ' || last_error, 4000) end,
                 publish_at = now() + (select least(greatest((now() - created_at) / 4, '2 seconds'), '1 minute')
                                       from onceward.commands where id = waiting.id)
+            from (select ?::text as reason) as given
             where id = any(array(select id from onceward.unfinished
                                  where id = any(?) and type <> all(?::text[]) and run_at <= now()
                                  for update skip locked))
@@ -64,27 +76,46 @@ final class Setbacks {
     }
 
     void record(UUID id, TransactionFailure failure, Policy policy, TypeMeters meters) {
-        if (failure.costsAttempt()) {
+        if (failure.fault() == Fault.COMMAND) {
+            fail(id, failure.reason(), policy, meters);
+            return;
+        }
+        List<Integer> inARow = database.query(
+                POSTPONE,
+                row -> row.getInt("free_retries"),
+                Failures.forRecord(failure.reason()),
+                Collections.min(List.of(FIRST_FREE_PAUSE, policy.backoff())),
+                policy.maxBackoff(),
+                id);
+        if (failure.fault() == Fault.UNCLEAR && inARow.stream().anyMatch(count -> count > MAX_UNCLEAR_FAILURES)) {
             fail(id, failure.reason(), policy, meters);
         } else {
             log.info("Command {} will run again at no cost: {}", id, Failures.forLog(failure.reason()));
-            database.query(POSTPONE, Rows::id, Failures.forRecord(failure.reason()), id);
         }
     }
 
-    void recordUnreadable(Claimed<?> claimed, Policy policy, TypeMeters meters) {
-        claimed.unreadable().forEach((id, reason) -> {
-            if (reason instanceof UnrecognizedPropertyException) {
-                leaveForNewerRelease(new UUID[] {id}, Set.of());
-            } else {
-                fail(id, reason, policy, meters);
-            }
-        });
+    /** Costs no attempt: a processor of another release may be able to read them. */
+    void recordUnreadable(Claimed<?> claimed) {
+        claimed.unreadable().entrySet().stream()
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getValue, Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
+                .forEach((misfit, ids) -> leave(ids.toArray(UUID[]::new), misfit, Set.of()));
     }
 
     /** Costs no attempt. Commands of the known types stay as they are, whatever their messages said. */
-    void leaveForNewerRelease(UUID[] ids, Set<String> knownTypes) {
-        database.query(LEAVE, Rows::id, ids, knownTypes.toArray(String[]::new));
+    void leaveUnknownTypes(UUID[] ids, Set<String> knownTypes) {
+        leave(ids, "The last processor to see it does not know its type", knownTypes);
+    }
+
+    private void leave(UUID[] ids, String reason, Set<String> exceptTypes) {
+        List<UUID> left = database.query(LEAVE, Rows::id, reason, ids, exceptTypes.toArray(String[]::new));
+        if (!left.isEmpty()) {
+            log.warn(
+                    "Command {} and {} more wait for a release that can run them. {}",
+                    left.get(0),
+                    left.size() - 1,
+                    reason);
+        }
     }
 
     /** For commands that wait for a free worker, in case this process ends first. */
@@ -101,7 +132,12 @@ final class Setbacks {
                 policy.backoff(),
                 policy.maxBackoff(),
                 id)) {
-            log.warn("Command {} failed and is {}: {}", id, state.word(), Failures.forLog(reason));
+            log.warn(
+                    "Command {} failed and is {}: {}",
+                    id,
+                    state.word(),
+                    Failures.forLog(reason),
+                    Failures.withoutMessages(reason));
             meters.failed();
             if (state == State.PARKED) {
                 meters.entered(state);

@@ -5,9 +5,10 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.support.TransactionSynchronization;
 
 /** A transaction that is under way. Its own thread works in it, and another watches its time. */
-final class Transaction {
+final class Transaction implements TransactionSynchronization {
     private static final Duration TIME_TO_CLAIM = Duration.ofSeconds(10);
 
     private final Duration timeLimit;
@@ -15,6 +16,9 @@ final class Transaction {
     private volatile boolean handlerStarted;
     private volatile @Nullable Connection connection;
     private volatile @Nullable String serverId;
+    private volatile boolean committing;
+    private volatile boolean committed;
+    private volatile boolean rollbackFailed;
     private boolean rollBack;
 
     Transaction(Duration timeLimit) {
@@ -46,6 +50,39 @@ final class Transaction {
 
     boolean isToRollBack() {
         return rollBack;
+    }
+
+    /** From here on, the server may have the commit. */
+    void commitStarts() {
+        committing = true;
+    }
+
+    boolean isCommitting() {
+        return committing;
+    }
+
+    /** Before the handler's own hooks, any of which may throw. */
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public void afterCommit() {
+        committed = true;
+    }
+
+    boolean hasCommitted() {
+        return committed;
+    }
+
+    void rollbackFailed() {
+        rollbackFailed = true;
+    }
+
+    /** False if it was rolled back, which shows that its connection was sound. */
+    boolean mayHaveLostConnection() {
+        return rollbackFailed || committing;
     }
 
     void runsOn(Connection connection) {

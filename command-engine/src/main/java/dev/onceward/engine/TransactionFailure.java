@@ -6,16 +6,25 @@ import java.util.concurrent.TimeoutException;
 
 /** A transaction that did not commit, or whose commit went unanswered. */
 final class TransactionFailure extends Exception {
-    private final boolean costsAttempt;
-
-    TransactionFailure(Throwable cause, boolean costsAttempt) {
-        super(null, cause, false, false);
-        this.costsAttempt = costsAttempt;
+    /** Whose it was. */
+    enum Fault {
+        /** It costs an attempt. */
+        COMMAND,
+        /** A deadlock or a lost connection. It is free, unless it keeps happening to the same command. */
+        UNCLEAR,
+        /** An outage, which is always free. */
+        ELSEWHERE
     }
 
-    /** False for an outage or a deadlock, which is not the command's fault. */
-    boolean costsAttempt() {
-        return costsAttempt;
+    private final Fault fault;
+
+    TransactionFailure(Throwable cause, Fault fault) {
+        super(null, cause, false, false);
+        this.fault = fault;
+    }
+
+    Fault fault() {
+        return fault;
     }
 
     boolean isTimeout() {

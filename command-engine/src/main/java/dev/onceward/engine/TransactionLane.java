@@ -1,19 +1,28 @@
 package dev.onceward.engine;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.onceward.handler.BatchHandler;
 import dev.onceward.handler.CommandHandler;
 import dev.onceward.handler.Handler;
+import dev.onceward.schema.failures.Failures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs a {@link Handler} or a {@link BatchHandler}, and keeps one bad command from harming those beside it. */
 final class TransactionLane<P, R> implements Lane {
+    private static final Logger log = LoggerFactory.getLogger(TransactionLane.class);
     private static final int BATCH_SIZE = 1_000;
     private static final int SMALLEST_PART = 32;
     private static final int LONG_QUEUE = 64;
     // The second joins in when a full batch waits, or the first is slow.
     private static final int BATCH_WORKERS = 2;
+
+    // The search for one bad command fails many batches in a row.
+    private static final long LOG_SPACING_NANOS = SECONDS.toNanos(10);
 
     private enum Run {
         COMMITTED,
@@ -21,20 +30,24 @@ final class TransactionLane<P, R> implements Lane {
         FAILED_TOGETHER
     }
 
+    private final String type;
     private final Policy policy;
     private final Workshop workshop;
     private final TypeMeters meters;
     private final Attempt<P, R> attempt;
     private final JobQueue singles;
     private final JobQueue batches;
+    private final JobQueue suspects;
+    private volatile long nextLog = System.nanoTime();
     private final AtomicInteger partSize = new AtomicInteger(BATCH_SIZE);
 
     TransactionLane(CommandHandler<P, R> handler, Policy policy, Workshop workshop) {
         this.policy = policy;
         this.workshop = workshop;
-        String type = handler.type().name();
+        type = handler.type().name();
         meters = new TypeMeters(type, workshop.meters());
         attempt = new Attempt<>(handler, policy, workshop, meters);
+        suspects = new JobQueue(type + " suspects", 1, 1, this::runSuspect);
         singles = new JobQueue(type, policy.concurrency(), 1, this::work);
         batches = handler instanceof BatchHandler
                 ? new JobQueue(type + " batch", BATCH_WORKERS, BATCH_SIZE, this::work)
@@ -60,6 +73,7 @@ final class TransactionLane<P, R> implements Lane {
     public void close() {
         batches.close();
         singles.close();
+        suspects.close();
     }
 
     private void work(List<Job> jobs) {
@@ -67,7 +81,11 @@ final class TransactionLane<P, R> implements Lane {
         if (batches.equals(singles) && singles.size() > LONG_QUEUE) {
             workshop.wakeUps().noHurry();
         }
-        workshop.crashWatch().run(jobs, policy, meters, this::runInParts);
+        runInParts(workshop.crashWatch().withoutSuspects(jobs, suspects));
+    }
+
+    private void runSuspect(List<Job> one) {
+        workshop.crashWatch().runSuspect(one.get(0), policy, meters, () -> run(one));
     }
 
     // While batches keep failing they are kept small, since each failure throws away the work on all of its batch.
@@ -128,13 +146,27 @@ final class TransactionLane<P, R> implements Lane {
             if (jobs.size() == 1) {
                 workshop.setbacks().record(jobs.get(0).id(), failure, policy, meters);
                 Job.complete(jobs);
-            } else if (failure.isTimeout()) {
-                // Halving would cost the time limit again at every step.
-                singles.add(jobs.stream().map(Job::asAnnounced).toList());
-            } else {
+                return Run.SET_ASIDE;
+            }
+            noteFailedBatch(jobs.size(), failure);
+            if (!failure.isTimeout()) {
                 return Run.FAILED_TOGETHER;
             }
+            // Halving would cost the time limit again at every step.
+            singles.add(jobs.stream().map(Job::asAnnounced).toList());
             return Run.SET_ASIDE;
+        }
+    }
+
+    private void noteFailedBatch(int size, TransactionFailure failure) {
+        meters.batchFailed();
+        if (System.nanoTime() - nextLog >= 0) {
+            nextLog = System.nanoTime() + LOG_SPACING_NANOS;
+            log.warn(
+                    "A batch of {} commands of {} failed, and runs again in parts",
+                    size,
+                    type,
+                    Failures.withoutMessages(failure.reason()));
         }
     }
 }

@@ -22,14 +22,19 @@ final class TypeMeters {
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);
 
+    private final String type;
     private final Timer latency;
     private final Map<State, Counter> entered = new EnumMap<>(State.class);
     private final Counter failed;
+    private final Counter failedBatches;
+    private final Counter failedCalls;
+    private final Counter failedHooks;
     private final Counter skipped;
     private final Counter contradicted;
     private final DistributionSummary batchSize;
 
     TypeMeters(String type, MeterRegistry meters) {
+        this.type = type;
         for (State state : State.values()) {
             entered.put(state, state.entries(type, meters));
         }
@@ -38,9 +43,16 @@ final class TypeMeters {
                 .serviceLevelObjectives(LATENCY_BUCKETS)
                 .register(meters);
         failed = meters.counter("onceward.attempts.failed", "type", type);
+        failedBatches = meters.counter("onceward.batches.failed", "type", type);
+        failedCalls = meters.counter("onceward.calls.failed", "type", type);
+        failedHooks = meters.counter("onceward.hooks.failed", "type", type);
         skipped = meters.counter("onceward.deliveries.skipped", "type", type);
         contradicted = meters.counter("onceward.evidence.contradictions", "type", type);
         batchSize = meters.summary("onceward.batch.size", "type", type);
+    }
+
+    String type() {
+        return type;
     }
 
     void attempted(int delivered, int claimed) {
@@ -65,5 +77,17 @@ final class TypeMeters {
 
     void failed() {
         failed.increment();
+    }
+
+    void batchFailed() {
+        failedBatches.increment();
+    }
+
+    void callFailed() {
+        failedCalls.increment();
+    }
+
+    void hookFailed() {
+        failedHooks.increment();
     }
 }

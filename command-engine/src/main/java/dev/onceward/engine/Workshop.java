@@ -3,6 +3,8 @@ package dev.onceward.engine;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.observing.Traces;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Collection;
+import java.util.UUID;
 import org.springframework.transaction.PlatformTransactionManager;
 
 /** What all lanes share. */
@@ -16,11 +18,16 @@ record Workshop(
         CrashWatch crashWatch,
         WakeUpSender wakeUps,
         HandlerContext context,
+        CallJournal journal,
         MeterRegistry meters)
         implements AutoCloseable {
 
     static Workshop open(
-            Database database, PlatformTransactionManager transactionManager, MeterRegistry meters, Traces traces) {
+            Database database,
+            PlatformTransactionManager transactionManager,
+            CallJournal journal,
+            MeterRegistry meters,
+            Traces traces) {
         var patient = new PatientDatabase(database);
         var threads = new HandlerThreads();
         return new Workshop(
@@ -33,7 +40,14 @@ record Workshop(
                 new CrashWatch(patient),
                 new WakeUpSender(database),
                 new HandlerContext(traces),
+                journal,
                 meters);
+    }
+
+    /** For commands whose ending has just committed. */
+    void announceEnded(Collection<UUID> ids) {
+        ids.stream().findAny().ifPresent(database.recentCommits()::ended);
+        wakeUps.send(ids);
     }
 
     @Override

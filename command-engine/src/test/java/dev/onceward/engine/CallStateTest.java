@@ -32,7 +32,7 @@ class CallStateTest {
             boolean resendAllowed,
             int lapses,
             Step step) {
-        var call = new CallState(State.PENDING, true, resendAllowed, inDoubtFor, Duration.ZERO, lapses, null);
+        var call = new CallState(State.PENDING, true, resendAllowed, inDoubtFor, Duration.ZERO, lapses, null, false);
         assertThat(call.next(new Provider<>(String.class, deduplication, canBeAsked, null), LEASE, 10))
                 .isEqualTo(step);
     }

@@ -1,5 +1,6 @@
 package dev.onceward.processor;
 
+import dev.onceward.engine.CallJournal;
 import dev.onceward.engine.Engine;
 import dev.onceward.kafka.KafkaClients;
 import dev.onceward.kafka.Publisher;
@@ -39,7 +40,12 @@ public class ProcessorAutoConfiguration {
     }
 
     @Bean
-    HealthIndicator oncewardDeliveryHealthIndicator(Processor processor) {
-        return () -> (processor.isDelivering() ? Health.up() : Health.down()).build();
+    CallJournal oncewardCallJournal(Publisher publisher) {
+        return publisher::publish;
+    }
+
+    @Bean
+    HealthIndicator oncewardDeliveryHealthIndicator(Processor processor, Publisher publisher) {
+        return () -> (processor.isDelivering() && !publisher.isRefused() ? Health.up() : Health.down()).build();
     }
 }

@@ -1,6 +1,7 @@
 package dev.onceward.testkit;
 
 import dev.onceward.embedded.DatabaseAddress;
+import dev.onceward.embedded.DiscoverableIssuer;
 import dev.onceward.embedded.JavaProcess;
 import dev.onceward.embedded.KafkaCluster;
 import dev.onceward.embedded.Launch;
@@ -22,6 +23,7 @@ import org.springframework.util.function.SingletonSupplier;
 public final class EmbeddedServers implements ApplicationContextInitializer<ConfigurableApplicationContext> {
     private static final Stack STACK = Stack.temporary(JavaProcess.QUICK_START);
     private static final DatabaseAddress POSTGRES = STACK.startPostgres().address();
+    private static final DiscoverableIssuer ISSUER = new DiscoverableIssuer(STACK.folder());
     private static final SingletonSupplier<KafkaCluster> KAFKA = SingletonSupplier.of(() -> STACK.startKafka(1));
 
     /** The same, with an address for Kafka at which nothing listens. */
@@ -32,9 +34,9 @@ public final class EmbeddedServers implements ApplicationContextInitializer<Conf
         }
     }
 
-    /** A bearer token that the application accepts. */
+    /** A bearer token that Onceward accepts, and so does the application's own resource server. */
     public static String token(Caller caller, String... scopes) {
-        return STACK.issuer().token(caller.tenant(), caller.subject(), scopes);
+        return ISSUER.issuer().token(caller.tenant(), caller.subject(), scopes);
     }
 
     @Override
@@ -46,18 +48,12 @@ public final class EmbeddedServers implements ApplicationContextInitializer<Conf
     private static void connect(ConfigurableApplicationContext context, String kafka) {
         Map<String, Object> settings =
                 new HashMap<>(Launch.on(POSTGRES.newDatabase(), kafka).environment());
-        settings.putAll(STACK.issuer().environment());
+        settings.putAll(ISSUER.environment());
         // Two applications in one JVM must not take each other's messages.
         String name = "onceward-" + UUID.randomUUID();
-        settings.putAll(Map.of(
-                "ONCEWARD_KAFKA_TOPIC",
-                name,
-                "ONCEWARD_KAFKA_GROUP",
-                name,
-                "SPRING_SECURITY_OAUTH2_RESOURCESERVER_JWT_JWK_SET_URI",
-                "",
-                "SERVER_ADDRESS",
-                Ports.LOOPBACK));
+        settings.putAll(
+                Map.of("ONCEWARD_KAFKA_TOPIC", name, "ONCEWARD_KAFKA_GROUP", name, "SERVER_ADDRESS", Ports.LOOPBACK));
+
         // The end of this name makes Boot read the keys as it reads the environment's.
         context.getEnvironment()
                 .getPropertySources()

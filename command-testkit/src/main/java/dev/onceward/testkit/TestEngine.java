@@ -1,5 +1,6 @@
 package dev.onceward.testkit;
 
+import dev.onceward.engine.CallJournal;
 import dev.onceward.engine.Engine;
 import dev.onceward.engine.HandlerSettings;
 import dev.onceward.handler.BatchHandler;
@@ -65,6 +66,7 @@ public final class TestEngine implements AutoCloseable {
                 settings,
                 new Database(power.wire(database.dataSource())),
                 power.wire(transactionManager),
+                CallJournal.NONE,
                 new SimpleMeterRegistry(),
                 new Traces(Tracer.NOOP));
         validator = Validation.byDefaultProvider()

@@ -1,18 +1,16 @@
 package dev.onceward.kafka;
 
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -29,58 +27,20 @@ import org.springframework.kafka.core.DefaultKafkaProducerFactory;
  * ours leave each other's tuning alone. Nothing connects before it is used: a service starts without a broker.
  */
 public final class KafkaClients implements AutoCloseable {
-    public static final int MAX_POLL_RECORDS = 2_000;
 
     private static final Logger log = LoggerFactory.getLogger(KafkaClients.class);
     private static final Duration TOPIC_RETENTION = Duration.ofDays(7);
 
-    // The relay sends again whatever is lost, so the producer gives up early rather than hoard or block.
-    private static final Map<String, Object> PRODUCER = Map.of(
-            ProducerConfig.ACKS_CONFIG, "all",
-            ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, false,
-            // The publisher flushes after each batch. This is waited for only while a flush is stuck on one broker.
-            ProducerConfig.LINGER_MS_CONFIG, 10,
-            ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1,
-            ProducerConfig.BATCH_SIZE_CONFIG, 64 * 1024,
-            ProducerConfig.BUFFER_MEMORY_CONFIG, 8 * 1024 * 1024,
-            ProducerConfig.MAX_BLOCK_MS_CONFIG, 1_000,
-            ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 3_000,
-            ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 5_000);
-
-    private static final Map<String, Object> CONSUMER = Map.of(
-            ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
-            false,
-            ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
-            "earliest",
-            ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
-            false,
-            // Only the classic protocol lets a client choose how soon a dead member loses its partitions.
-            ConsumerConfig.GROUP_PROTOCOL_CONFIG,
-            "classic",
-            ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
-            6_000,
-            ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
-            1_000,
-            ConsumerConfig.METADATA_MAX_AGE_CONFIG,
-            5_000,
-            ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-            MAX_POLL_RECORDS,
-            ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
-            4 * 1024 * 1024);
-
-    private static final Map<String, Object> ADMIN = Map.of(
-            AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 2_000, AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 3_000);
-
-    private final Map<String, Object> connection;
+    private final ClientSettings clients;
     private final KafkaSettings settings;
     private final DefaultKafkaProducerFactory<byte[], byte[]> producers;
     private @Nullable Admin admin;
 
     public KafkaClients(Map<String, Object> connection, KafkaSettings settings) {
-        this.connection = connection;
+        clients = new ClientSettings(connection, settings.group());
         this.settings = settings;
         producers = new DefaultKafkaProducerFactory<>(
-                connectionWith(PRODUCER), new ByteArraySerializer(), new ByteArraySerializer());
+                clients.producer(), new ByteArraySerializer(), new ByteArraySerializer());
         producers.setPhysicalCloseTimeout(2);
     }
 
@@ -96,16 +56,28 @@ public final class KafkaClients implements AutoCloseable {
     /** The one admin client, which callers share and do not close. */
     public synchronized Admin admin() {
         if (admin == null) {
-            admin = Admin.create(connectionWith(ADMIN));
+            admin = Admin.create(clients.admin());
         }
         return admin;
     }
 
-    /** A new consumer. It joins the processors' group if it subscribes, and not if it is assigned partitions. */
+    /** The most messages that one poll gives. */
+    public int maxPollRecords() {
+        return clients.maxPollRecords();
+    }
+
+    /** A new consumer in the processors' group. */
     public Consumer<byte[], byte[]> newConsumer() {
-        return new DefaultKafkaConsumerFactory<>(
-                        connectionWith(CONSUMER), new ByteArrayDeserializer(), new ByteArrayDeserializer())
-                .createConsumer(settings.group(), null);
+        Map<String, Object> all = clients.consumer();
+        all.put(ConsumerConfig.GROUP_ID_CONFIG, settings.group());
+        return consumer(all);
+    }
+
+    /** A new consumer in no group. */
+    Consumer<byte[], byte[]> newReader() {
+        Map<String, Object> all = clients.consumer();
+        all.keySet().removeAll(Set.of(ConsumerConfig.GROUP_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG));
+        return consumer(all);
     }
 
     /**
@@ -143,9 +115,8 @@ public final class KafkaClients implements AutoCloseable {
                 .configs(Map.of(TopicConfig.RETENTION_MS_CONFIG, Long.toString(TOPIC_RETENTION.toMillis())));
     }
 
-    private Map<String, Object> connectionWith(Map<String, Object> tuning) {
-        var all = new HashMap<>(connection);
-        all.putAll(tuning);
-        return all;
+    private static Consumer<byte[], byte[]> consumer(Map<String, Object> all) {
+        return new DefaultKafkaConsumerFactory<>(all, new ByteArrayDeserializer(), new ByteArrayDeserializer())
+                .createConsumer();
     }
 }

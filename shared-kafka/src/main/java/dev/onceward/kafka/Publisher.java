@@ -3,18 +3,23 @@ package dev.onceward.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.onceward.schema.CallNotice;
 import dev.onceward.schema.CommandMessage;
-import dev.onceward.schema.Submission;
 import dev.onceward.schema.background.Batcher;
 import dev.onceward.schema.background.OutageLog;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /** Publishes commands' messages, at least once or not at all: the relay makes up for those that are lost. */
@@ -30,6 +35,7 @@ public final class Publisher implements AutoCloseable {
             producer -> 0,
             producers -> producers.get(0).flush());
     private volatile boolean topicInDoubt = true;
+    private volatile boolean refused;
     private final OutageLog outages = new OutageLog("publishing to Kafka");
 
     public Publisher(KafkaClients clients) {
@@ -42,6 +48,36 @@ public final class Publisher implements AutoCloseable {
      * @return for each message, in order, the broker's acknowledgement
      */
     public List<CompletableFuture<Boolean>> publish(List<CommandMessage> messages) {
+        return sendAll(messages.stream()
+                .map(message -> record(
+                        message.submission().key().key(),
+                        message.sentAt(),
+                        message.submission().request(),
+                        message::writeHeaders))
+                .toList());
+    }
+
+    /** The same for the notice of a call. Its command's key puts it behind that command's own message. */
+    public CompletableFuture<Boolean> publish(CallNotice notice, String key) {
+        return sendAll(List.of(record(key, notice.at(), new byte[0], notice::writeHeaders)))
+                .get(0);
+    }
+
+    /** Whether the broker refused the last message for a reason that no retry mends, such as a missing ACL. */
+    public boolean isRefused() {
+        return refused;
+    }
+
+    // The time is the database's: a broker refuses one that is far ahead of its own, and a restore seeks by it.
+    private ProducerRecord<byte[], byte[]> record(
+            String key, Instant time, byte[] value, Consumer<BiConsumer<String, String>> headers) {
+        var record =
+                new ProducerRecord<>(clients.settings().topic(), null, time.toEpochMilli(), key.getBytes(UTF_8), value);
+        headers.accept((name, text) -> record.headers().add(name, text.getBytes(UTF_8)));
+        return record;
+    }
+
+    private List<CompletableFuture<Boolean>> sendAll(List<ProducerRecord<byte[], byte[]>> messages) {
         List<CompletableFuture<Boolean>> acknowledgements = new ArrayList<>(messages.size());
         try {
             if (topicInDoubt) {
@@ -50,7 +86,7 @@ public final class Publisher implements AutoCloseable {
                 topicInDoubt = false;
             }
             Producer<byte[], byte[]> producer = clients.producer();
-            for (CommandMessage message : messages) {
+            for (ProducerRecord<byte[], byte[]> message : messages) {
                 acknowledgements.add(send(producer, message));
                 if (topicInDoubt) {
                     break;
@@ -73,14 +109,11 @@ public final class Publisher implements AutoCloseable {
         flushes.close();
     }
 
-    private CompletableFuture<Boolean> send(Producer<byte[], byte[]> producer, CommandMessage message) {
-        Submission submission = message.submission();
-        var record = new ProducerRecord<>(
-                clients.settings().topic(), submission.key().key().getBytes(UTF_8), submission.request());
-        message.writeHeaders((name, value) -> record.headers().add(name, value.getBytes(UTF_8)));
+    private CompletableFuture<Boolean> send(Producer<byte[], byte[]> producer, ProducerRecord<byte[], byte[]> record) {
         var acknowledgement = new CompletableFuture<Boolean>();
         producer.send(record, (metadata, failure) -> {
             if (failure == null) {
+                refused = false;
                 outages.worked();
                 acknowledgement.complete(true);
             } else {
@@ -95,6 +128,7 @@ public final class Publisher implements AutoCloseable {
 
     private void noteFailure(Exception failure) {
         topicInDoubt = true;
+        refused = failure instanceof ApiException && !(failure instanceof RetriableException);
         outages.failed(failure + ". Commands wait in the database");
     }
 }

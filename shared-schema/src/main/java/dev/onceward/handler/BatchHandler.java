@@ -8,9 +8,10 @@ import java.util.UUID;
 public non-sealed interface BatchHandler<P, R> extends CommandHandler<P, R> {
 
     /**
-     * Runs in the one Spring transaction that holds these commands' claims and stores their outcomes. It must write
-     * nothing for a command that it rejects. A throw undoes the whole batch, which then runs again in smaller parts,
-     * so a command may be seen several times; only one that fails alone loses an attempt.
+     * Runs in the one Spring transaction that holds these commands' claims and stores their outcomes. If it
+     * rejects some, the transaction rolls back and it runs again without those, so nothing that it wrote for them stays.
+     * A throw undoes the whole batch, which then runs again in smaller parts. So a command may be seen several times, and
+     * only one that fails alone loses an attempt.
      *
      * @return an outcome for each command, by its id
      */

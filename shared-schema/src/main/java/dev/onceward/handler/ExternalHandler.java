@@ -40,7 +40,7 @@ public non-sealed interface ExternalHandler<P, A, R> extends CommandHandler<P, R
 
     /**
      * Runs in the transaction that makes a prepared command final, so it commits once, for every ending: the provider's
-     * success or refusal, or an operator's verdict. It stores what happened, or releases what was reserved. A throw
+     * success or refusal, a cancellation, or an operator's verdict. It stores what happened, or releases what was reserved. A throw
      * undoes its writes and costs an attempt, and the provider is not called again.
      *
      * @return the command's outcome, which must be a success if the given one is, and a rejection if that is

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
@@ -16,27 +17,29 @@ import java.util.function.Function;
  * database has lost it, but a processor reads only its id and hints.
  *
  * @param failedAttempts lets a processor keep a command that has failed before out of the others' batches
+ * @param sentAt by the database's clock, like all our times
  */
-public record CommandMessage(Submission submission, Instant createdAt, int failedAttempts) {
+public record CommandMessage(Submission submission, Instant createdAt, int failedAttempts, Instant sentAt) {
     public static final String ID = "ce_id";
     public static final String TYPE = "ce_type";
     public static final String FAILED_ATTEMPTS = "ce_failedattempts";
 
-    private static final String TIME = "ce_time";
+    static final String TIME = "ce_time";
     private static final String TENANT = "ce_tenant";
     private static final String PRINCIPAL = "ce_principal";
     private static final String KEY = "ce_idempotencykey";
     private static final String FINGERPRINT = "ce_fingerprint";
     private static final String TRACEPARENT = "traceparent";
 
+    /** A command's first message. */
+    public static CommandMessage first(Submission submission, Instant createdAt) {
+        return new CommandMessage(submission, createdAt, 0, createdAt);
+    }
+
     public void writeHeaders(BiConsumer<String, String> header) {
         ScopedKey key = submission.key();
-        header.accept("ce_specversion", "1.0");
-        header.accept("ce_source", "onceward");
+        writeEnvelope(submission.id(), key.type(), createdAt, header);
         header.accept("content-type", "application/json");
-        header.accept(ID, submission.id().toString());
-        header.accept(TYPE, key.type());
-        header.accept(TIME, createdAt.toString());
         header.accept(TENANT, key.caller().tenant());
         header.accept(PRINCIPAL, key.caller().subject());
         header.accept(KEY, key.key());
@@ -47,6 +50,14 @@ public record CommandMessage(Submission submission, Instant createdAt, int faile
         if (submission.traceparent() != null) {
             header.accept(TRACEPARENT, submission.traceparent());
         }
+    }
+
+    static void writeEnvelope(UUID id, String type, Instant time, BiConsumer<String, String> header) {
+        header.accept("ce_specversion", "1.0");
+        header.accept("ce_source", "onceward");
+        header.accept(ID, id.toString());
+        header.accept(TYPE, type);
+        header.accept(TIME, time.toString());
     }
 
     /** The whole message, or nothing if a part is missing or the value is not the request that it names. */
@@ -61,7 +72,7 @@ public record CommandMessage(Submission submission, Instant createdAt, int faile
                     fingerprint,
                     value,
                     header.apply(TRACEPARENT).orElse(null));
-            var message = new CommandMessage(submission, Instant.parse(required.apply(TIME)), 0);
+            var message = first(submission, Instant.parse(required.apply(TIME)));
             return Optional.of(message).filter(whole -> fingerprint.toString().equals(required.apply(FINGERPRINT)));
         } catch (NoSuchElementException | DateTimeParseException | InvalidBodyException e) {
             return Optional.empty();
@@ -72,6 +83,6 @@ public record CommandMessage(Submission submission, Instant createdAt, int faile
     public CommandMessage withoutRequest() {
         var bare = new Submission(
                 submission.id(), submission.key(), submission.fingerprint(), new byte[0], submission.traceparent());
-        return new CommandMessage(bare, createdAt, failedAttempts);
+        return new CommandMessage(bare, createdAt, failedAttempts, sentAt);
     }
 }

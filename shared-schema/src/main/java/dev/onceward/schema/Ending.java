@@ -18,4 +18,8 @@ public record Ending(State state, byte[] body) {
         }
         return new Ending(State.SUCCEEDED, Json.write(((Outcome.Succeeded<?>) outcome).result()));
     }
+
+    public boolean isRejection() {
+        return state == State.REJECTED;
+    }
 }

@@ -27,7 +27,7 @@ public record Problem(int status, String code, String detail, Map<String, Object
 
     /** Whether the same request can succeed later. */
     public boolean isRetryable() {
-        return status == 429 || status >= 500;
+        return status == 408 || status == 429 || status >= 500;
     }
 
     public byte[] toJson() {

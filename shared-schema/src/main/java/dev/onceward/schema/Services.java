@@ -1,10 +1,12 @@
 package dev.onceward.schema;
 
+import dev.onceward.schema.failures.OutOfMemoryExit;
 import java.io.IOException;
 import java.util.Properties;
 import org.springframework.boot.SpringApplication;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.support.PropertiesLoaderUtils;
+import org.springframework.util.ClassUtils;
 
 /** Starts one of our services. Their defaults are in no {@code application.properties}, which a user's would meet. */
 public final class Services {
@@ -23,6 +25,12 @@ public final class Services {
         var application = new SpringApplication(service);
         application.setDefaultProperties(defaults);
         application.addListeners(new UnusedFeatures());
+        if (ClassUtils.isPresent("org.apache.catalina.startup.Tomcat", Services.class.getClassLoader())) {
+            application.addInitializers(context -> context.getBeanFactory()
+                    .registerSingleton("oncewardSlowClientGuard", new SlowClientGuard(context.getEnvironment())));
+        }
         application.run(arguments);
+        OutOfMemoryExit.arm();
+        LoggedOutOfMemory.watch();
     }
 }

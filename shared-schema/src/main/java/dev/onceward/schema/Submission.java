@@ -1,6 +1,7 @@
 package dev.onceward.schema;
 
 import dev.onceward.schema.json.Fingerprint;
+import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -21,4 +22,6 @@ public record Submission(
 
     /** A refused body is read on and dropped, up to here. Closing on a client that is still sending loses it the answer. */
     public static final int MAX_READ_BYTES = 2 * 1024 * 1024;
+    /** A request that has been arriving for this long gives way, when there is no room for another. */
+    public static final Duration SLOW_ARRIVAL = Duration.ofMillis(500);
 }

@@ -63,7 +63,7 @@ public final class Submissions {
         List<Submission> sent = List.copyOf(firstOfKey.values());
         List<Object> parameters = new ArrayList<>(columns(sent));
         parameters.add(sent.size());
-        return database.queryOne(
+        List<CommandMessage> made = database.queryOne(
                 RECORD,
                 row -> {
                     Instant createdAt = Rows.instant(row, "created_at");
@@ -71,10 +71,14 @@ public final class Submissions {
                     Set<UUID> recorded = some == null ? null : Set.of((UUID[]) some.getArray());
                     return sent.stream()
                             .filter(submission -> recorded == null || recorded.contains(submission.id()))
-                            .map(submission -> new CommandMessage(submission, createdAt, 0))
+                            .map(submission -> CommandMessage.first(submission, createdAt))
                             .toList();
                 },
                 parameters.toArray());
+        if (!made.isEmpty()) {
+            database.recentCommits().recorded(made.get(0).submission().id());
+        }
+        return made;
     }
 
     /** Id, tenant, subject, type, key, fingerprint version, fingerprint, request and traceparent. */

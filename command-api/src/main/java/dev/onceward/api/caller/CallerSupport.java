@@ -23,9 +23,9 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 /** Gives a controller method its {@link Caller}. Without a good token the method is not called, and we answer. */
 public final class CallerSupport
         implements WebMvcConfigurer, HandlerMethodArgumentResolver, HandlerExceptionResolver, Ordered {
-    private final Callers callers;
+    private final Authenticator callers;
 
-    public CallerSupport(Callers callers) {
+    public CallerSupport(Authenticator callers) {
         this.callers = callers;
     }
 

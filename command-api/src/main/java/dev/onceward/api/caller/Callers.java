@@ -42,7 +42,7 @@ import org.springframework.security.oauth2.server.resource.web.DefaultBearerToke
 import tools.jackson.core.JacksonException;
 
 /** Verifies bearer tokens, each once: a signature costs more than all the rest of a request. */
-public final class Callers {
+public final class Callers implements Authenticator {
     // So that a key that the issuer has withdrawn stops working, even for a token that lives long.
     private static final Duration MAX_TRUST = Duration.ofMinutes(5);
     private static final Set<JWSAlgorithm> ALGORITHMS = Stream.of(JWSAlgorithm.Family.RSA, JWSAlgorithm.Family.EC)
@@ -61,13 +61,24 @@ public final class Callers {
             .executor(Runnable::run)
             .build();
 
-    public Callers(IssuerSettings issuer, SigningKeys keys, ClaimSettings claims) {
-        this.keys = keys;
+    public Callers(IssuerSettings issuer, ClaimSettings claims) {
+        keys = new SigningKeys(issuer);
         this.claims = claims;
         validator = issuer.validator();
     }
 
-    /** Is complete on return unless a key must be fetched first. Throws, or fails with, a {@link Refusal}. */
+    @Override
+    public boolean isReady() {
+        return keys.areAvailable();
+    }
+
+    @Override
+    public void close() {
+        keys.close();
+    }
+
+    /** Is complete on return unless a key must be fetched first. */
+    @Override
     public CompletableFuture<Identity> identify(HttpServletRequest request) {
         String header = request.getHeader(HttpHeaders.AUTHORIZATION);
         if (header == null) {
@@ -103,7 +114,9 @@ public final class Callers {
             String payload = UTF_8.newDecoder()
                     .decode(ByteBuffer.wrap(token.getPayload().toBytes()))
                     .toString();
-            return new Verified(claims.identityIn(Json.MAPPER.readTree(payload)), until);
+            Identity identity = claims.identityIn(Json.MAPPER.readTree(payload));
+            identity.requireScope(claims.requiredScope());
+            return new Verified(identity, until);
         } catch (JwtValidationException e) {
             throw Refusal.unauthenticated(e.getErrors().iterator().next().getDescription() + ".");
         } catch (JwtException | JacksonException e) {

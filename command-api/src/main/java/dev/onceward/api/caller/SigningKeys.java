@@ -20,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The issuer's keys. They outlast an outage of their source, and no thread waits for it. */
-public final class SigningKeys implements AutoCloseable {
+final class SigningKeys implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(SigningKeys.class);
     private static final Duration REFRESH_AGE = Duration.ofMinutes(5);
     private static final Duration MAX_AGE = Duration.ofHours(1);
@@ -51,7 +51,7 @@ public final class SigningKeys implements AutoCloseable {
     private long nextFetch = System.nanoTime();
     private volatile boolean failing;
 
-    public SigningKeys(IssuerSettings issuer) {
+    SigningKeys(IssuerSettings issuer) {
         source = new KeySource(issuer);
         refresher = new Repeater("key refresh", FETCH_SPACING.multipliedBy(2), () -> {
             if (youngerThan(REFRESH_AGE).isEmpty()) {
@@ -60,7 +60,7 @@ public final class SigningKeys implements AutoCloseable {
         });
     }
 
-    public boolean areAvailable() {
+    boolean areAvailable() {
         return youngerThan(MAX_AGE).isPresent();
     }
 

@@ -53,7 +53,15 @@ public final class Answers {
     }
 
     Answer status(CommandRecord record, Exchange exchange) {
-        return withTimes(record, about(record, exchange, Answer.json(200, json(out -> writeStatus(record, out)))));
+        return status(200, record, exchange);
+    }
+
+    Answer toCancellation(CommandRecord record, Exchange exchange) {
+        return status(record.state().isFinal() ? 200 : 202, record, exchange);
+    }
+
+    private Answer status(int code, CommandRecord record, Exchange exchange) {
+        return withTimes(record, about(record, exchange, Answer.json(code, json(out -> writeStatus(record, out)))));
     }
 
     Answer page(List<CommandRecord> records, @Nullable UUID next) {

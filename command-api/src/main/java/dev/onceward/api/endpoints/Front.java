@@ -2,13 +2,13 @@ package dev.onceward.api.endpoints;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.onceward.api.caller.Callers;
+import dev.onceward.api.caller.Authenticator;
 import dev.onceward.api.caller.Identity;
 import dev.onceward.api.http.Capacity;
-import dev.onceward.api.http.Cors;
 import dev.onceward.api.http.Exchange;
 import dev.onceward.api.http.Refusal;
 import dev.onceward.api.http.Refusals;
+import dev.onceward.schema.OnceProbe;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -21,16 +21,15 @@ import java.util.concurrent.CompletableFuture;
 /** Answers our paths and passes all others on. As a filter it spares them the cost of Spring MVC's dispatch. */
 public final class Front extends HttpFilter {
     private final transient Routes routes;
-    private final transient Callers callers;
-    private final transient Cors cors;
+    private final transient Authenticator callers;
     private final transient Capacity capacity;
     private final transient Refusals refusals;
 
-    public Front(Routes routes, Callers callers, Cors cors, Capacity capacity, MeterRegistry meters) {
+    public Front(Routes routes, Authenticator callers, Capacity capacity, MeterRegistry meters) {
         refusals = new Refusals(meters);
         this.routes = routes;
         this.callers = callers;
-        this.cors = cors;
+
         this.capacity = capacity;
     }
 
@@ -38,7 +37,11 @@ public final class Front extends HttpFilter {
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         String path = request.getRequestURI().substring(request.getContextPath().length());
-        if (routes.covers(path) && cors.handle(request, response)) {
+        if (request.getMethod().equals("OPTIONS")
+                && request.getHeader(OnceProbe.QUESTION) != null
+                && routes.submitsAt(path)) {
+            response.setHeader(OnceProbe.ANSWER, "true");
+            response.setStatus(HttpServletResponse.SC_NO_CONTENT);
             return;
         }
         Endpoint endpoint = routes.find(request.getMethod(), path);
@@ -46,12 +49,9 @@ public final class Front extends HttpFilter {
             chain.doFilter(request, response);
             return;
         }
-        Exchange exchange;
-        try {
-
-            exchange = Exchange.open(request, response, capacity, refusals);
-        } catch (Refusal refusal) {
-            refusals.count(refusal.answer()).writeTo(response);
+        Exchange exchange = Exchange.open(request, response, capacity, refusals);
+        if (!exchange.isAdmitted()) {
+            exchange.refuseUnread(Refusal.busy().answer());
             return;
         }
         CompletableFuture<Identity> identity = completedFuture(request).thenCompose(callers::identify);
@@ -68,6 +68,7 @@ public final class Front extends HttpFilter {
             endpoint.answer(exchange, identified.join())
                     .whenComplete(
                             (answer, failure) -> exchange.answer(failure == null ? answer : Refusal.answerTo(failure)));
+            exchange.discardUntouchedBody();
         } catch (RuntimeException early) {
             exchange.refuseUnread(Refusal.answerTo(early));
         }

@@ -47,6 +47,11 @@ public final class Routes {
         return find(method, path) != null;
     }
 
+    /** Whether a POST to the path takes effect once for each key. */
+    boolean submitsAt(String path) {
+        return submitting.containsKey(path);
+    }
+
     /** Whether the path is ours or lies under one of ours, as those of a pack's controllers do. */
     boolean covers(String path) {
         return isUnder(path, COMMANDS) || submitting.keySet().stream().anyMatch(ours -> isUnder(path, ours));

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.onceward.api.caller.Identity;
+import dev.onceward.api.caller.TypeScopes;
 import dev.onceward.api.http.Answer;
 import dev.onceward.api.http.Exchange;
 import dev.onceward.api.http.IdempotencyKey;
@@ -24,6 +25,7 @@ import dev.onceward.schema.database.Rows;
 import dev.onceward.schema.json.Json;
 import dev.onceward.schema.json.StrictJson;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -37,6 +39,8 @@ import org.springframework.util.StringUtils;
 /** Everything under {@code /commands}. Another caller's command is answered exactly as one that does not exist. */
 public final class StatusEndpoints implements AutoCloseable {
     private static final int PAGE_SIZE = 100;
+    // A processor must release what a cancelled command had reserved. The answer waits this long for that.
+    private static final Duration TIME_TO_SETTLE = Duration.ofSeconds(2);
     private static final UUID BEFORE_ALL = new UUID(0, 0);
 
     private static final String LIST = """
@@ -55,13 +59,21 @@ public final class StatusEndpoints implements AutoCloseable {
     private final Waiters waiters;
     private final Answers answers;
     private final Shield shield;
+    private final TypeScopes scopes;
     private final MeterRegistry meters;
     // Listing may scan a backlog, and cancelling may wait for a handler. Neither may do so in a shared batch.
     private final ExecutorService slowStatements =
             new ThreadPoolExecutor(4, 4, 0, SECONDS, new ArrayBlockingQueue<>(1_000), Threads.named("list and cancel"));
 
     public StatusEndpoints(
-            Database database, Records records, Waiters waiters, Answers answers, Shield shield, MeterRegistry meters) {
+            Database database,
+            Records records,
+            Waiters waiters,
+            Answers answers,
+            Shield shield,
+            TypeScopes scopes,
+            MeterRegistry meters) {
+        this.scopes = scopes;
         this.shield = shield;
         this.meters = meters;
         this.database = database;
@@ -77,6 +89,7 @@ public final class StatusEndpoints implements AutoCloseable {
 
     CompletableFuture<Answer> byKey(Exchange exchange, Identity identity) {
         String type = parameter(exchange, "type");
+        scopes.require(identity, type);
         String key = IdempotencyKey.parse(parameter(exchange, "key"));
         return status(
                 records.find(new ScopedKey(identity.caller(), type, key))
@@ -99,17 +112,19 @@ public final class StatusEndpoints implements AutoCloseable {
         String sql = state == State.PENDING ? LIST_PENDING : LIST_IN_TROUBLE;
         return inTime(slowly(() -> database.query(
                         sql, Rows::id, caller.tenant(), caller.subject(), state.word(), after, PAGE_SIZE + 1))
-                .thenCompose(ids -> page(ids, state)));
+                .thenCompose(ids -> page(ids, state, identity)));
     }
 
     CompletableFuture<Answer> cancel(String id, Exchange exchange, Identity identity) {
         return inTime(own(id, identity)
                 .thenCompose(record -> slowly(() -> cancel(record)))
-                .thenCompose(cancelled -> own(id, identity))
-                .thenCompose(shield::beforeTelling)
-                .thenApply(record -> isCancelled(record)
-                        ? answers.status(record, exchange)
-                        : Answers.about(record, exchange, Refusal.tooLate().answer())));
+                .thenCompose(taken -> own(id, identity)
+                        .thenCompose(record -> waiters.await(record, taken ? TIME_TO_SETTLE : Duration.ZERO))
+                        .thenCompose(shield::beforeTelling)
+                        .thenApply(record -> taken || isCancelled(record)
+                                ? answers.toCancellation(record, exchange)
+                                : Answers.about(
+                                        record, exchange, Refusal.tooLate().answer()))));
     }
 
     @Override
@@ -118,17 +133,18 @@ public final class StatusEndpoints implements AutoCloseable {
     }
 
     private boolean cancel(CommandRecord record) {
-        boolean cancelled = interventions.cancel(record.id());
-        if (cancelled) {
-            State.REJECTED.entries(record.key().type(), meters).increment();
-        }
-        return cancelled;
+        return interventions.cancel(
+                record.id(),
+                () -> State.REJECTED.entries(record.key().type(), meters).increment());
     }
 
     private CompletableFuture<CommandRecord> own(String id, Identity identity) {
-        return records.find(Ids.parse(id).orElseThrow(Refusal::commandNotFound))
-                .thenApply(found -> found.filter(record -> record.key().caller().equals(identity.caller()))
-                        .orElseThrow(Refusal::commandNotFound));
+        return records.find(Ids.parse(id).orElseThrow(Refusal::commandNotFound)).thenApply(found -> {
+            CommandRecord own = found.filter(record -> record.key().caller().equals(identity.caller()))
+                    .orElseThrow(Refusal::commandNotFound);
+            scopes.require(identity, own.key().type());
+            return own;
+        });
     }
 
     private CompletableFuture<Answer> status(CompletableFuture<CommandRecord> found, Exchange exchange) {
@@ -137,14 +153,15 @@ public final class StatusEndpoints implements AutoCloseable {
                 .thenApply(record -> Answers.afterWaiting(exchange, answers.status(record, exchange)));
     }
 
-    private CompletableFuture<Answer> page(List<UUID> ids, State state) {
+    private CompletableFuture<Answer> page(List<UUID> ids, State state, Identity identity) {
         UUID next = ids.size() > PAGE_SIZE ? ids.get(PAGE_SIZE - 1) : null;
         var found = records.findAll(ids.subList(0, Math.min(ids.size(), PAGE_SIZE)));
         return CompletableFuture.allOf(found.toArray(CompletableFuture[]::new))
                 .thenApply(all -> answers.page(
                         found.stream()
                                 .flatMap(record -> record.join().stream())
-                                .filter(record -> record.state() == state)
+                                .filter(record -> record.state() == state
+                                        && scopes.allow(identity, record.key().type()))
                                 .toList(),
                         next));
     }

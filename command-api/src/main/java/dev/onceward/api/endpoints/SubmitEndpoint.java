@@ -3,6 +3,7 @@ package dev.onceward.api.endpoints;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.onceward.api.caller.Identity;
+import dev.onceward.api.caller.TypeScopes;
 import dev.onceward.api.http.Answer;
 import dev.onceward.api.http.Exchange;
 import dev.onceward.api.http.IdempotencyKey;
@@ -32,7 +33,13 @@ import org.jspecify.annotations.Nullable;
 public final class SubmitEndpoint implements Endpoint {
     /** What the endpoints of all types share. */
     public record Parts(
-            Inspector inspector, Shield shield, Intake intake, Waiters waiters, Answers answers, Traces traces) {}
+            TypeScopes scopes,
+            Inspector inspector,
+            Shield shield,
+            Intake intake,
+            Waiters waiters,
+            Answers answers,
+            Traces traces) {}
 
     private final CommandType<?, ?> type;
     private final Parts parts;
@@ -56,7 +63,7 @@ public final class SubmitEndpoint implements Endpoint {
 
     @Override
     public CompletableFuture<Answer> answer(Exchange exchange, Identity identity) {
-        identity.requireScope(type.scope());
+        parts.scopes().require(identity, type.name());
         var key = new ScopedKey(identity.caller(), type.name(), IdempotencyKey.of(exchange.request()));
         String received = Traces.valid(exchange.request().getHeader("traceparent"));
         CompletableFuture<byte[]> arriving = RequestBody.read(exchange);

@@ -55,8 +55,8 @@ public final class Answer {
     void writeHead(HttpServletResponse response) {
         response.setStatus(status);
         response.setContentType(status >= 400 ? "application/problem+json" : "application/json");
-        response.addHeader(HttpHeaders.CACHE_CONTROL, "no-store");
-        response.addHeader("X-Content-Type-Options", "nosniff");
+        response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+        response.setHeader("X-Content-Type-Options", "nosniff");
         headers.forEach(header -> response.addHeader(header.getKey(), header.getValue()));
     }
 }

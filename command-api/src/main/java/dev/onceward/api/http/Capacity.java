@@ -1,35 +1,42 @@
 package dev.onceward.api.http;
 
+import dev.onceward.schema.Submission;
+import dev.onceward.schema.background.WaitingOrder;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 
-/** What all open requests may hold together. Waiters may take only a part of it, so they cannot crowd out the rest. */
+/** What all open requests may hold together. When it is used up, a request whose body is slow to arrive gives way. */
 public final class Capacity {
-    final Semaphore bodyBytes;
-
+    final WaitingOrder<Exchange> arriving = new WaitingOrder<>();
     private final Semaphore requests;
-    private final Semaphore waiters;
+    private final Semaphore bodyBytes;
 
-    public Capacity(int requests, int waiters, int bodyBytes) {
+    public Capacity(int requests, int bodyBytes) {
         this.requests = new Semaphore(requests);
-        this.waiters = new Semaphore(waiters);
         this.bodyBytes = new Semaphore(bodyBytes);
     }
 
-    boolean tryEnter(boolean waits) {
-        if (waits && !waiters.tryAcquire()) {
-            return false;
-        }
-        boolean entered = requests.tryAcquire();
-        if (waits && !entered) {
-            waiters.release();
-        }
-        return entered;
+    boolean tryEnter() {
+        return take(requests, 1);
     }
 
-    void leave(boolean waited) {
-        requests.release();
-        if (waited) {
-            waiters.release();
+    boolean tryHold(int bytes) {
+        return take(bodyBytes, bytes);
+    }
+
+    void release(int places, int bytes) {
+        requests.release(places);
+        bodyBytes.release(bytes);
+    }
+
+    private boolean take(Semaphore scarce, int amount) {
+        while (!scarce.tryAcquire(amount)) {
+            Optional<Exchange> slowest = arriving.takeLongest(Submission.SLOW_ARRIVAL);
+            if (slowest.isEmpty()) {
+                return false;
+            }
+            slowest.get().giveWay();
         }
+        return true;
     }
 }

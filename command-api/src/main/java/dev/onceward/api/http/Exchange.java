@@ -1,6 +1,8 @@
 package dev.onceward.api.http;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 
@@ -26,6 +29,17 @@ public final class Exchange implements AsyncListener {
 
     // A request that has been refused, perhaps for want of a token, keeps its place only this long.
     private static final Duration MAX_REFUSED_AGE = Duration.ofSeconds(3);
+    // What fits the container's buffer, so that writing it cannot block.
+    private static final int SMALL_ANSWER_BYTES = 8 * 1024;
+
+    /** A future that completes once the request's first thread has left all filters. */
+    public static final String DISPATCH_ENDED = Exchange.class.getName() + ".dispatchEnded";
+
+    private enum Body {
+        UNTOUCHED,
+        ARRIVING,
+        READ
+    }
 
     private final HttpServletRequest request;
     private final HttpServletResponse response;
@@ -33,42 +47,44 @@ public final class Exchange implements AsyncListener {
     private final String contextPath;
     private final Capacity capacity;
     private final Refusals refusals;
-    private final boolean waits;
     private final @Nullable Duration preferredWait;
+    private final @Nullable CompletableFuture<?> dispatchEnded;
+    private final boolean admitted;
+    private volatile Body body;
+    private volatile @Nullable Answer heldRefusal;
+    private boolean holdsShare;
     private int heldBytes;
     private boolean answered;
-    private volatile @Nullable Answer heldRefusal;
     private boolean ended;
 
-    /** Throws a {@link Refusal} if there is no room for it. */
+    /** Also if there is no room for it, so that its refusal holds no thread either. */
     public static Exchange open(
-            HttpServletRequest request, HttpServletResponse response, Capacity capacity, Refusals refusals) {
-        Duration wait = Preferences.wait(Collections.list(request.getHeaders("Prefer")));
-        boolean waits = wait != null && !wait.isZero();
-        if (!capacity.tryEnter(waits)) {
-            throw Refusal.busy();
-        }
-        var exchange = new Exchange(request, response, capacity, refusals, waits, wait);
+            HttpServletRequest request, HttpServletResponse response, Capacity capacity, Refusals refusals)
+            throws IOException {
+        var exchange = new Exchange(request, response, capacity, refusals);
         exchange.context.setTimeout(MAX_AGE.toMillis());
         exchange.context.addListener(exchange);
         return exchange;
     }
 
-    private Exchange(
-            HttpServletRequest request,
-            HttpServletResponse response,
-            Capacity capacity,
-            Refusals refusals,
-            boolean waits,
-            @Nullable Duration preferredWait) {
+    private Exchange(HttpServletRequest request, HttpServletResponse response, Capacity capacity, Refusals refusals)
+            throws IOException {
         this.request = request;
         this.response = response;
         this.capacity = capacity;
         this.refusals = refusals;
-        this.waits = waits;
-        this.preferredWait = preferredWait;
+        preferredWait = Preferences.wait(Collections.list(request.getHeaders("Prefer")));
+        dispatchEnded = (CompletableFuture<?>) request.getAttribute(DISPATCH_ENDED);
         contextPath = request.getContextPath();
+        body = request.getInputStream().isFinished() ? Body.READ : Body.UNTOUCHED;
         context = request.startAsync();
+        admitted = capacity.tryEnter();
+        holdsShare = admitted;
+    }
+
+    /** Whether there was room for it. */
+    public boolean isAdmitted() {
+        return admitted;
     }
 
     /** Only for the container's threads. */
@@ -95,18 +111,51 @@ public final class Exchange implements AsyncListener {
     }
 
     /** Counts bytes against the capacity until the exchange ends. False if they do not fit. */
-    synchronized boolean hold(int bytes) {
-        if (ended || !capacity.bodyBytes.tryAcquire(bytes)) {
+    boolean hold(int bytes) {
+        // Outside our lock, as making room takes another exchange's.
+        if (!capacity.tryHold(bytes)) {
             return false;
         }
-        heldBytes += bytes;
-        return true;
+        synchronized (this) {
+            if (holdsShare) {
+                heldBytes += bytes;
+                return true;
+            }
+        }
+        capacity.release(0, bytes);
+        return false;
+    }
+
+    void bodyIsArriving() {
+        body = Body.ARRIVING;
+        if (admitted) {
+            capacity.arriving.add(this);
+        }
+    }
+
+    void bodyIsRead() {
+        if (body == Body.ARRIVING) {
+            capacity.arriving.remove(this);
+        }
+        body = Body.READ;
+    }
+
+    /** Ends a request that is still arriving, for the sake of another. */
+    void giveWay() {
+        releaseShare();
+        answerTooSlow();
     }
 
     /** Never blocks. Only the first answer counts. */
     public void answer(Answer answer) {
+        // A filter of the application's, such as Spring Security's, may still be writing headers on that thread.
+        if (dispatchEnded != null && !dispatchEnded.isDone()) {
+            dispatchEnded.thenRun(() -> answer(answer));
+            return;
+        }
         try {
-            begin(answer).run();
+            boolean isHeld = answer.body().length >= SMALL_ANSWER_BYTES && hold(answer.body().length);
+            begin(answer, isHeld).run();
         } catch (IOException | IllegalStateException expected) {
             // The client has gone, and the container has ended the request.
         }
@@ -117,31 +166,57 @@ public final class Exchange implements AsyncListener {
      * under the answer. Only for the container's threads.
      */
     public void refuseUnread(Answer refusal) {
+        heldRefusal = refusal;
         try {
-            if (request.getInputStream().isFinished()) {
-                answer(refusal);
-                return;
+            if (body == Body.UNTOUCHED) {
+                context.setTimeout(MAX_REFUSED_AGE.toMillis());
             }
-            heldRefusal = refusal.header(HttpHeaders.CONNECTION, "close");
-            context.setTimeout(MAX_REFUSED_AGE.toMillis());
-            RequestBody.discard(this).whenComplete((nothing, failure) -> answer(refusal));
-        } catch (IOException | IllegalStateException expected) {
+        } catch (IllegalStateException expected) {
             // As above.
+        }
+        discardUntouchedBody().whenComplete((nothing, failure) -> answer(refusal));
+    }
+
+    /** For a request whose body nobody wants. Only for the container's threads. */
+    public CompletableFuture<?> discardUntouchedBody() {
+        try {
+            return body == Body.UNTOUCHED ? RequestBody.discard(this) : completedFuture(true);
+        } catch (IOException | IllegalStateException gone) {
+            return failedFuture(gone);
+        }
+    }
+
+    private void answerTooSlow() {
+        answer(requireNonNullElse(heldRefusal, Refusal.requestTimeout().answer()));
+    }
+
+    private synchronized void releaseShare() {
+        if (holdsShare) {
+            holdsShare = false;
+            capacity.release(1, heldBytes);
         }
     }
 
     // Under the lock the container cannot end the request and reuse its response. The step that is returned takes the
     // container's own locks, so it runs outside ours.
-    private synchronized Runnable begin(Answer answer) throws IOException {
+    private synchronized Runnable begin(Answer answer, boolean isHeld) throws IOException {
         if (answered || ended) {
             return () -> {};
         }
         answered = true;
-        boolean fitsBuffer = answer.body().length < response.getBufferSize();
-        if (!fitsBuffer && hold(answer.body().length)) {
+        // Else the container would wait for the rest of the body on one of its threads. A client that was refused for
+        // want of room also frees its connection for the next.
+        if (body != Body.READ || !admitted) {
+            response.setHeader(HttpHeaders.CONNECTION, "close");
+        }
+        if (isHeld) {
             return () -> context.start(() -> writeAsClientReads(answer));
         }
-        refusals.count(fitsBuffer ? answer : Refusal.busy().answer()).writeTo(response);
+        refusals.count(
+                        answer.body().length < SMALL_ANSWER_BYTES
+                                ? answer
+                                : Refusal.busy().answer())
+                .writeTo(response);
         return context::complete;
     }
 
@@ -175,22 +250,19 @@ public final class Exchange implements AsyncListener {
     }
 
     @Override
-    public synchronized void onComplete(AsyncEvent event) {
-        if (!ended) {
+    public void onComplete(AsyncEvent event) {
+        synchronized (this) {
             ended = true;
-            capacity.leave(waits);
-            capacity.bodyBytes.release(heldBytes);
+        }
+        releaseShare();
+        if (body == Body.ARRIVING) {
+            capacity.arriving.remove(this);
         }
     }
 
     @Override
     public void onTimeout(AsyncEvent event) {
-        Answer refusal = heldRefusal;
-        if (refusal != null) {
-            answer(refusal);
-        } else {
-            answer(Refusal.unavailable("The request took too long to arrive.").answer());
-        }
+        answerTooSlow();
     }
 
     @Override

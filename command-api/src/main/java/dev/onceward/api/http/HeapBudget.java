@@ -6,12 +6,10 @@ public final class HeapBudget {
     private static final long MIB = 1024 * KIB;
     // The framework, the producer's buffer, batches, and room for the collector to work.
     private static final long FIXED_BYTES = 88 * MIB;
-    // What Tomcat's buffers take, measured.
-    private static final long REQUEST_BYTES = 104 * KIB;
-    private static final long CONNECTION_BYTES = 4 * KIB;
-    private static final int CONNECTIONS_PER_REQUEST = 2;
-    private static final int MIN_OPEN_REQUESTS = 100;
-    private static final int MAX_OPEN_REQUESTS = 20_000;
+    // What Tomcat's buffers take, measured. A connection takes them with a request's first byte, long before we see it.
+    private static final long CONNECTION_BYTES = 108 * KIB;
+    private static final int MIN_CONNECTIONS = 120;
+    private static final int MAX_CONNECTIONS = 22_000;
 
     private HeapBudget() {}
 
@@ -20,14 +18,13 @@ public final class HeapBudget {
         return (int) Math.min(Runtime.getRuntime().maxMemory() / 24, 256 * MIB);
     }
 
-    public static int requests() {
+    public static int connections() {
         long free = Runtime.getRuntime().maxMemory() - FIXED_BYTES - bodyBytes();
-        long fitting = free / (REQUEST_BYTES + CONNECTIONS_PER_REQUEST * CONNECTION_BYTES);
-        return (int) Math.max(Math.min(fitting, MAX_OPEN_REQUESTS), MIN_OPEN_REQUESTS);
+        return (int) Math.max(Math.min(free / CONNECTION_BYTES, MAX_CONNECTIONS), MIN_CONNECTIONS);
     }
 
-    /** More than the requests that we take, so that the next ones can be told so. */
-    public static int connections() {
-        return CONNECTIONS_PER_REQUEST * requests();
+    /** Fewer than the connections, so that the next ones can be told that we are full. */
+    public static int requests() {
+        return connections() - connections() / 10;
     }
 }

@@ -3,7 +3,8 @@ package dev.onceward.api.http;
 import dev.onceward.schema.Problem;
 import dev.onceward.schema.State;
 import dev.onceward.schema.Submission;
-import dev.onceward.schema.database.Failures;
+import dev.onceward.schema.failures.Failures;
+import dev.onceward.schema.failures.OutOfMemoryExit;
 import dev.onceward.schema.json.BodyError;
 import dev.onceward.schema.json.InvalidBodyException;
 import java.util.List;
@@ -72,6 +73,10 @@ public final class Refusal extends RuntimeException {
                 Problem.of(405, "method-not-allowed", "Use " + allowed + "."), Map.of(HttpHeaders.ALLOW, allowed));
     }
 
+    public static Refusal requestTimeout() {
+        return of(408, "request-timeout", "The body did not arrive whole. Retry with the same key.");
+    }
+
     public static Refusal keyReused() {
         return of(409, "key-reused", "This key was used with another body. Send that body again, or use a new key.");
     }
@@ -119,10 +124,16 @@ public final class Refusal extends RuntimeException {
         if (failure instanceof RejectedExecutionException) {
             return busy().answer();
         }
-        if (failure instanceof DataAccessException || failure instanceof TimeoutException) {
-            return unavailable("The database did not answer in time.").answer();
+        if (Failures.isUnchecked(failure)) {
+            return unavailable("The database has restarted or failed over, and is being checked for lost commits.")
+                    .answer();
         }
-        log.error("A request failed: {}", Failures.forLog(failure));
+        if (failure instanceof DataAccessException || failure instanceof TimeoutException) {
+            return unavailable("The database did not answer in time, or takes no writes.")
+                    .answer();
+        }
+        OutOfMemoryExit.exitIfCauseOf(failure);
+        log.error("A request failed", Failures.withoutMessages(failure));
         return of(500, "internal-error", "Something went wrong. Retry with the same key.")
                 .answer();
     }

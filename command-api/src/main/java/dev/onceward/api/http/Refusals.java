@@ -11,7 +11,7 @@ public final class Refusals {
     private final Map<Integer, Counter> counters;
 
     public Refusals(MeterRegistry meters) {
-        counters = Stream.of(400, 401, 403, 404, 405, 409, 410, 413, 415, 429, 500, 503)
+        counters = Stream.of(400, 401, 403, 404, 405, 408, 409, 410, 413, 415, 429, 500, 503)
                 .collect(Collectors.toMap(
                         status -> status, status -> meters.counter("onceward.refusals", "status", status.toString())));
     }

@@ -4,13 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.onceward.schema.Submission;
-import dev.onceward.schema.json.BodyError;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -55,11 +53,11 @@ public final class RequestBody implements ReadListener {
             if (in.isFinished()) {
                 reader.onAllDataRead();
             } else if (!reader.body.isDone()) {
-                in.setReadListener(reader);
+                reader.listen();
             }
             return reader.body;
         } catch (IOException e) {
-            throw cutShort();
+            throw Refusal.requestTimeout();
         }
     }
 
@@ -68,8 +66,13 @@ public final class RequestBody implements ReadListener {
         ServletInputStream in = exchange.request().getInputStream();
         var reader = new RequestBody(exchange, in);
         reader.refusal = Refusal.busy();
-        in.setReadListener(reader);
+        reader.listen();
         return reader.body;
+    }
+
+    private void listen() {
+        exchange.bodyIsArriving();
+        in.setReadListener(this);
     }
 
     @Override
@@ -96,6 +99,7 @@ public final class RequestBody implements ReadListener {
 
     @Override
     public void onAllDataRead() {
+        exchange.bodyIsRead();
         if (refusal == null) {
             body.complete(received.toByteArray());
         } else {
@@ -105,11 +109,7 @@ public final class RequestBody implements ReadListener {
 
     @Override
     public void onError(Throwable failure) {
-        body.completeExceptionally(cutShort());
-    }
-
-    private static Refusal cutShort() {
-        return Refusal.bodyInvalid(List.of(new BodyError("", "did not arrive whole")));
+        body.completeExceptionally(Refusal.requestTimeout());
     }
 
     private static boolean isJsonInUtf8(@Nullable String contentType) {

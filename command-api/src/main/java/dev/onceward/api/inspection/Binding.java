@@ -2,11 +2,15 @@ package dev.onceward.api.inspection;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import dev.onceward.schema.json.BodyError;
 import dev.onceward.schema.json.Json;
+import java.sql.Array;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Calendar;
 import java.util.Collection;
+import java.util.Date;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +31,10 @@ import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.deser.DeserializationProblemHandler;
 import tools.jackson.databind.deser.ValueDeserializerModifier;
 import tools.jackson.databind.deser.std.DelegatingDeserializer;
+import tools.jackson.databind.exc.InvalidTypeIdException;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.jsontype.TypeDeserializer;
+import tools.jackson.databind.type.ArrayType;
 import tools.jackson.databind.type.CollectionType;
 import tools.jackson.databind.type.LogicalType;
 import tools.jackson.databind.type.MapType;
@@ -40,16 +46,22 @@ import tools.jackson.databind.type.MapType;
  */
 record Binding<P>(@Nullable P payload, List<BodyError> errors) {
 
+    private static final JsonMapper STRICT = mapper(new ExactValues()).build();
     // Jackson stops at the first mismatch. This mapper notes it and goes on; only bad requests meet it.
-    private static final JsonMapper FORGIVING = Json.MAPPER
-            .rebuild()
-            .addModule(new SimpleModule().setDeserializerModifier(new Forgiveness()))
+    private static final JsonMapper FORGIVING = mapper(new ExactValues(), new Forgiveness())
             .addHandler(new UnknownMembers())
             .build();
 
+    // A lenient Date would take 31 February for a day in March.
+    private static JsonMapper.Builder mapper(ValueDeserializerModifier... layers) {
+        return Json.builder(layers)
+                .withConfigOverride(Date.class, date -> date.setFormat(JsonFormat.Value.forLeniency(false)))
+                .withConfigOverride(Calendar.class, date -> date.setFormat(JsonFormat.Value.forLeniency(false)));
+    }
+
     static <P> Binding<P> of(JsonNode tree, Class<P> payloadClass, int maxErrors) {
         try {
-            return new Binding<>(Json.MAPPER.treeToValue(tree, payloadClass), List.of());
+            return new Binding<>(STRICT.treeToValue(tree, payloadClass), List.of());
         } catch (JacksonException strict) {
             var notes = new Notes(new ArrayList<>(), maxErrors, new ArrayDeque<>());
             P payload = null;
@@ -69,14 +81,16 @@ record Binding<P>(@Nullable P payload, List<BodyError> errors) {
         }
     }
 
+    private record Place(JsonPointer pointer, Class<?> type, boolean isPolymorphic) {}
+
     // It keeps the places of the values that are being bound, as Jackson loses that of a member that it has buffered.
-    private record Notes(List<BodyError> errors, int limit, Deque<JsonPointer> places) {
+    private record Notes(List<BodyError> errors, int limit, Deque<Place> places) {
         static Notes of(DeserializationContext context) {
             return (Notes) context.getAttribute(Notes.class);
         }
 
         static JsonPointer member(DeserializationContext context, String name) {
-            return of(context).places.getFirst().appendProperty(name);
+            return of(context).places.getFirst().pointer().appendProperty(name);
         }
 
         static void add(DeserializationContext context, JsonPointer pointer, String detail) {
@@ -128,6 +142,15 @@ record Binding<P>(@Nullable P payload, List<BodyError> errors) {
         }
 
         @Override
+        public ValueDeserializer<?> modifyArrayDeserializer(
+                DeserializationConfig config,
+                ArrayType type,
+                BeanDescription.Supplier bean,
+                ValueDeserializer<?> strict) {
+            return new Forgiving(strict);
+        }
+
+        @Override
         public ValueDeserializer<?> modifyMapDeserializer(
                 DeserializationConfig config,
                 MapType type,
@@ -172,21 +195,70 @@ record Binding<P>(@Nullable P payload, List<BodyError> errors) {
 
         @Override
         public @Nullable Object deserialize(JsonParser parser, DeserializationContext context) {
+            return forgiving(parser, context, null);
+        }
+
+        @Override
+        public @Nullable Object deserializeWithType(
+                JsonParser parser, DeserializationContext context, TypeDeserializer types) {
+            return forgiving(parser, context, types);
+        }
+
+        private @Nullable Object forgiving(
+                JsonParser parser, DeserializationContext context, @Nullable TypeDeserializer types) {
+            Deque<Place> places = Notes.of(context).places();
             TokenStreamContext here = parser.streamReadContext();
             TokenStreamContext parent = parser.currentToken().isStructStart() ? here.getParent() : here;
-            JsonPointer place = parent.pathAsPointer();
-            Notes.of(context).places().push(place);
+            // A subtype's reader takes over in the middle of the object that its base type's reader has opened.
+            boolean takesOver = !places.isEmpty()
+                    && places.getFirst().isPolymorphic()
+                    && places.getFirst().type().isAssignableFrom(handledType());
+            if (takesOver) {
+                places.push(new Place(places.getFirst().pointer(), handledType(), false));
+            } else {
+                places.push(new Place(placeIn(places.peekFirst(), parent), handledType(), types != null));
+            }
+            JsonPointer place = places.getFirst().pointer();
             try {
-                return super.deserialize(parser, context);
+                return types == null
+                        ? super.deserialize(parser, context)
+                        : super.deserializeWithType(parser, context, types);
             } catch (JacksonException mismatch) {
+                if (takesOver) {
+                    throw mismatch;
+                }
                 while (!parent.equals(parser.streamReadContext()) && parser.nextToken() != null) {
                     parser.skipChildren();
                 }
-                return forgive(
-                        context, place, mismatch instanceof InputCoercionException ? "is out of range" : expectation());
+                if (mismatch instanceof InvalidTypeIdException && types != null) {
+                    boolean isInside = here.inObject() && !here.equals(parent) && types.getPropertyName() != null;
+                    return forgive(
+                            context,
+                            isInside ? place.appendProperty(types.getPropertyName()) : place,
+                            "must name a known kind of " + handledType().getSimpleName());
+                }
+                return forgive(context, place, detail(mismatch));
             } finally {
-                Notes.of(context).places().pop();
+                places.pop();
             }
+        }
+
+        // Only the last step is taken from the parser: one that replays buffered members has lost the steps before it.
+        private JsonPointer placeIn(@Nullable Place outer, TokenStreamContext parent) {
+            if (outer == null) {
+                return JsonPointer.empty();
+            }
+            if (parent.inArray()) {
+                return outer.pointer().appendIndex(parent.getCurrentIndex());
+            }
+            return outer.pointer().appendProperty(requireNonNullElse(parent.currentName(), member));
+        }
+
+        private String detail(JacksonException mismatch) {
+            if (mismatch instanceof ExactValues.Inexact) {
+                return mismatch.getOriginalMessage();
+            }
+            return mismatch instanceof InputCoercionException ? "is out of range" : expectation();
         }
 
         @Override
@@ -209,6 +281,7 @@ record Binding<P>(@Nullable P payload, List<BodyError> errors) {
                 case Float -> "must be a number";
                 case Boolean -> "must be true or false";
                 case Textual -> "must be a string";
+                case Binary -> "must be a string in Base64";
                 case Array, Collection -> "must be an array";
                 case POJO, Map -> "must be a valid object";
                 case Enum ->

@@ -1,30 +1,22 @@
 package dev.onceward.api.inspection;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.onceward.schema.json.BodyError;
 import dev.onceward.schema.json.Fingerprint;
 import dev.onceward.schema.json.InvalidBodyException;
 import dev.onceward.schema.json.StrictJson;
-import jakarta.validation.ElementKind;
-import jakarta.validation.Path;
 import jakarta.validation.Validation;
 import jakarta.validation.Validator;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import org.hibernate.validator.HibernateValidator;
-import org.hibernate.validator.spi.nodenameprovider.JavaBeanProperty;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.AutowireCapableBeanFactory;
-import org.springframework.util.ReflectionUtils;
-import org.springframework.util.StringUtils;
 import org.springframework.validation.beanvalidation.SpringConstraintValidatorFactory;
-import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
 /** Parses, fingerprints, binds and validates a body. */
@@ -46,8 +38,6 @@ public final class Inspector {
         var configuration = Validation.byProvider(HibernateValidator.class)
                 .configure()
                 .defaultLocale(Locale.ENGLISH)
-                .propertyNodeNameProvider(
-                        property -> property instanceof JavaBeanProperty bean ? jsonName(bean) : property.getName())
                 .constraintValidatorFactory(new SpringConstraintValidatorFactory(beans));
         thorough = configuration.buildValidatorFactory().getValidator();
         quick = configuration.failFast(true).buildValidatorFactory().getValidator();
@@ -78,20 +68,12 @@ public final class Inspector {
             (reportAll ? thorough : quick)
                     .validate(payload).stream()
                             .map(violation ->
-                                    new BodyError(pointer(violation.getPropertyPath()), violation.getMessage()))
+                                    new BodyError(ViolationPointer.of(violation, tree), violation.getMessage()))
                             .filter(error -> !unbound.contains(error.pointer()))
                             .sorted(Comparator.comparing(BodyError::pointer))
                             .forEach(errors::add);
         }
         return new Inspection<>(Fingerprint.of(tree), errors.isEmpty() ? payload : null, errors);
-    }
-
-    private static String jsonName(JavaBeanProperty property) {
-        return Optional.ofNullable(ReflectionUtils.findField(property.getDeclaringClass(), property.getName()))
-                .map(field -> field.getAnnotation(JsonProperty.class))
-                .map(JsonProperty::value)
-                .filter(StringUtils::hasLength)
-                .orElse(property.getName());
     }
 
     private static int countValues(JsonNode node) {
@@ -100,20 +82,5 @@ public final class Inspector {
             count += countValues(child);
         }
         return count;
-    }
-
-    private static String pointer(Path path) {
-        JsonPointer pointer = JsonPointer.empty();
-        for (Path.Node node : path) {
-            if (node.getIndex() != null) {
-                pointer = pointer.appendIndex(node.getIndex());
-            } else if (node.getKey() != null) {
-                pointer = pointer.appendProperty(node.getKey().toString());
-            }
-            if (node.getKind() == ElementKind.PROPERTY) {
-                pointer = pointer.appendProperty(node.getName());
-            }
-        }
-        return pointer.toString();
     }
 }

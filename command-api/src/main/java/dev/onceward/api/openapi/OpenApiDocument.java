@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.onceward.handler.CommandType;
 import dev.onceward.schema.json.Json;
+import dev.onceward.schema.json.JsonSchemas;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.springframework.core.io.ClassPathResource;
@@ -21,7 +23,8 @@ public final class OpenApiDocument {
 
     private OpenApiDocument() {}
 
-    public static ObjectNode of(List<CommandType<?, ?>> types, String contextPath) {
+    public static ObjectNode of(
+            List<CommandType<?, ?>> types, Function<String, List<String>> scopes, String contextPath) {
         ObjectNode document = template("document.yaml", UnaryOperator.identity());
         document.withArrayProperty("servers").addObject().put("url", contextPath.isEmpty() ? "/" : contextPath);
         ObjectNode schemas = document.withObject("/components/schemas");
@@ -29,17 +32,15 @@ public final class OpenApiDocument {
             String name = Arrays.stream(type.name().split("-"))
                     .map(StringUtils::capitalize)
                     .collect(Collectors.joining());
-            schemas.set(name + "Request", Schemas.ofPayload(type.payload(), SCHEMAS + name + "Request"));
-            schemas.set(name + "Result", Schemas.ofResult(type.result(), SCHEMAS + name + "Result"));
+            schemas.set(name + "Request", JsonSchemas.ofInput(type.payload(), SCHEMAS + name + "Request"));
+            schemas.set(name + "Result", JsonSchemas.ofResult(type.result(), SCHEMAS + name + "Result"));
             // A type's name is letters, digits and hyphens, so it is safe in the template.
             ObjectNode operation =
                     template("submit.yaml", text -> text.replace("$Name", name).replace("$name", type.name()));
-            if (type.scope() != null) {
-                operation
-                        .withArrayProperty("security")
-                        .addObject()
-                        .putArray("bearer")
-                        .add(type.scope());
+            List<String> demanded = scopes.apply(type.name());
+            if (!demanded.isEmpty()) {
+                demanded.forEach(
+                        operation.withArrayProperty("security").addObject().putArray("bearer")::add);
             }
             document.withObjectProperty("paths").putObject(type.path()).set("post", operation);
             schemas.withArray("/Status/properties/result/anyOf").addObject().put("$ref", SCHEMAS + name + "Result");

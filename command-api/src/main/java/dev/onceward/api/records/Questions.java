@@ -5,7 +5,7 @@ import dev.onceward.api.http.Refusal;
 import dev.onceward.schema.background.Batcher;
 import dev.onceward.schema.background.Batcher.Limit;
 import dev.onceward.schema.background.OutageLog;
-import dev.onceward.schema.database.Failures;
+import dev.onceward.schema.failures.Failures;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

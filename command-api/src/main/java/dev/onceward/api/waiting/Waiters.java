@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.onceward.api.records.CommandRecord;
 import dev.onceward.api.records.Records;
 import dev.onceward.schema.background.Repeater;
+import dev.onceward.schema.background.WaitingOrder;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
@@ -56,19 +57,22 @@ public final class Waiters implements SmartLifecycle {
     private final Records records;
     private final WakeUpListener listener;
     private final Timer waited;
+    private final int limit;
+    private final WaitingOrder<Waiter> order = new WaitingOrder<>();
     // Each list is replaced, never changed, so it can be read without a lock.
     private final Map<UUID, List<Waiter>> waiting = new ConcurrentHashMap<>();
     private final Set<UUID> beingSwept = ConcurrentHashMap.newKeySet();
     private volatile List<Repeater> jobs = List.of();
 
-    public Waiters(Records records, DataSource dataSource, MeterRegistry meters) {
+    public Waiters(Records records, DataSource dataSource, int limit, MeterRegistry meters) {
+        this.limit = limit;
         this.records = records;
         listener = new WakeUpListener(dataSource, this::look);
         waited =
                 Timer.builder("idempotency.wait").publishPercentiles(0.95, 0.99).register(meters);
     }
 
-    /** Completes with the final record, or with the latest one when the time is up or the service stops. */
+    /** Completes with the final record, or with the latest one when the time is up, its place is needed or the service stops. */
     public CompletableFuture<CommandRecord> await(CommandRecord record, Duration patience) {
         if (record.state().isFinal() || patience.isZero()) {
             return completedFuture(record);
@@ -82,7 +86,13 @@ public final class Waiters implements SmartLifecycle {
         if (!isRunning()) {
             waiter.giveUp();
         }
+        // The container does not tell us of a client that has hung up. It is most likely among the oldest, and if that
+        // one is still there, it asks again.
+        if (order.add(waiter) > limit) {
+            order.takeLongest(Duration.ZERO).ifPresent(Waiter::giveUp);
+        }
         return waiter.result.whenComplete((answer, failure) -> {
+            order.remove(waiter);
             waiting.computeIfPresent(record.id(), (id, all) -> {
                 List<Waiter> left =
                         all.stream().filter(one -> !one.result.isDone()).toList();

@@ -1,6 +1,7 @@
 package dev.onceward.api.waiting;
 
 import dev.onceward.schema.WakeUps;
+import dev.onceward.schema.database.BorrowedConnection;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -35,15 +36,15 @@ final class WakeUpListener {
         return listening;
     }
 
-    /** Returns when the thread is interrupted, and throws when the connection is lost. */
+    /** Returns when the thread is interrupted or the server is read-only, and throws when the connection is lost. */
     void listen() throws SQLException {
         if (behindPooler) {
             return;
         }
         try (Connection connection = dataSource.getConnection();
+                var borrowed = new BorrowedConnection(connection, ANSWER_MILLIS);
                 Statement statement = connection.createStatement()) {
-            connection.setAutoCommit(true);
-            connection.setNetworkTimeout(Runnable::run, ANSWER_MILLIS);
+            borrowed.autoCommit(true);
             PGConnection postgres = connection.unwrap(PGConnection.class);
             behindPooler = isBehindPooler(statement, postgres);
             if (behindPooler) {
@@ -65,11 +66,18 @@ final class WakeUpListener {
         listening = true;
         while (!Thread.currentThread().isInterrupted()) {
             PGNotification[] notifications = postgres.getNotifications(QUIET_MILLIS);
-            if (notifications.length == 0) {
-                statement.execute("select 1"); // Silence may be a dead connection.
+            if (notifications.length == 0 && isReadOnly(statement)) {
+                return;
             }
             ended.accept(
                     Arrays.stream(notifications).flatMap(notification -> WakeUps.ids(notification.getParameter())));
+        }
+    }
+
+    // Silence may be a dead connection, on which this throws, or a primary that has been demoted.
+    private static boolean isReadOnly(Statement statement) throws SQLException {
+        try (ResultSet row = statement.executeQuery("show transaction_read_only")) {
+            return row.next() && row.getString(1).equals("on");
         }
     }
 

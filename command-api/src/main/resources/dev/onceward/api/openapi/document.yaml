@@ -72,6 +72,9 @@ paths:
         - $ref: "#/components/parameters/Id"
       responses:
         "200": {$ref: "#/components/responses/Status"}
+        "202":
+          $ref: "#/components/responses/Status"
+          description: It is cancelled, and ends once what it had reserved is released.
         "401": {$ref: "#/components/responses/Unauthenticated"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/CommandNotFound"}
@@ -124,7 +127,7 @@ components:
               items: {type: array, items: {$ref: "#/components/schemas/Status"}}
               next: {type: [string, "null"]}
     RequestInvalid:
-      description: The key or the body is missing, malformed or invalid. Nothing was stored.
+      description: The key or the body is missing, malformed or invalid. This request stored nothing.
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem", properties: {code: {enum: [key-missing, key-invalid, body-invalid]}}}
@@ -150,6 +153,13 @@ components:
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem", properties: {code: {enum: [command-not-found]}}}
+    RequestTimeout:
+      description: The body did not arrive whole. Retry with the same key.
+      headers:
+        Retry-After: {$ref: "#/components/headers/RetryAfter"}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem", properties: {code: {enum: [request-timeout]}}}
     KeyReused:
       description: The key was used with another body. Nothing runs.
       headers:
@@ -158,7 +168,7 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem", properties: {code: {enum: [key-reused]}}}
     TooLate:
-      description: The command is final, or its external call has been prepared.
+      description: The command is final, or its external call may have left.
       headers:
         Location: {$ref: "#/components/headers/Location"}
       content:

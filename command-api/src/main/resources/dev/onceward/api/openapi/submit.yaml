@@ -38,6 +38,7 @@ responses:
   "400": {$ref: "#/components/responses/RequestInvalid"}
   "401": {$ref: "#/components/responses/Unauthenticated"}
   "403": {$ref: "#/components/responses/Forbidden"}
+  "408": {$ref: "#/components/responses/RequestTimeout"}
   "409": {$ref: "#/components/responses/KeyReused"}
   "410": {$ref: "#/components/responses/ResultExpired"}
   "413": {$ref: "#/components/responses/BodyTooLarge"}

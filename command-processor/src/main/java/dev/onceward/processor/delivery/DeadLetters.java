@@ -61,7 +61,8 @@ final class DeadLetters {
             return records;
         }
         List<Future<RecordMetadata>> sends = records.stream()
-                .map(record -> new ProducerRecord<>(topic, null, record.key(), record.value(), record.headers()))
+                .map(record -> new ProducerRecord<>(
+                        topic, null, Math.max(record.timestamp(), 0), record.key(), record.value(), record.headers()))
                 .map(copy -> kafka.producer().send(copy))
                 .toList();
         List<ConsumerRecord<byte[], byte[]>> failed = new ArrayList<>();

@@ -3,7 +3,8 @@ package dev.onceward.processor.delivery;
 import dev.onceward.engine.Engine;
 import dev.onceward.kafka.KafkaClients;
 import dev.onceward.schema.background.Threads;
-import dev.onceward.schema.database.Failures;
+import dev.onceward.schema.failures.Failures;
+import dev.onceward.schema.failures.OutOfMemoryExit;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Optional;
@@ -63,6 +64,7 @@ public final class DeliveryLoop {
             try {
                 consumeOneGeneration(stopped);
             } catch (RuntimeException | Error e) {
+                OutOfMemoryExit.exitIfCauseOf(e);
                 log.warn("The consumer failed and starts again: {}", Failures.forLog(e));
                 Threads.pause(RESTART_PAUSE);
             }
@@ -72,7 +74,7 @@ public final class DeliveryLoop {
     private void consumeOneGeneration(BooleanSupplier stopped) {
         long generation = topicGeneration.getAsLong();
         Consumer<byte[], byte[]> consumer = kafka.newConsumer();
-        try (var joined = new Membership(consumer, kafka.settings().topic(), engine, deadLetters)) {
+        try (var joined = new Membership(consumer, kafka, engine, deadLetters)) {
             membership = joined;
             while (!stopped.getAsBoolean() && generation == topicGeneration.getAsLong()) {
                 joined.pollOnce();

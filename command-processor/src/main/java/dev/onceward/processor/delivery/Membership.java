@@ -6,9 +6,10 @@ import dev.onceward.engine.Delivery;
 import dev.onceward.engine.Engine;
 import dev.onceward.kafka.KafkaClients;
 import dev.onceward.kafka.MessageHeaders;
+import dev.onceward.schema.CallNotice;
 import dev.onceward.schema.CommandMessage;
 import dev.onceward.schema.Submission;
-import dev.onceward.schema.database.Failures;
+import dev.onceward.schema.failures.Failures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -46,15 +47,20 @@ final class Membership implements ConsumerRebalanceListener, AutoCloseable {
     private final DeadLetters deadLetters;
     private final OpenOffsets offsets = new OpenOffsets();
     private final Map<TopicPartition, Long> inheritedBelow = new HashMap<>();
-    private final Semaphore room = new Semaphore(MAX_OPEN_DELIVERIES);
+    private final int pollSize;
+    private final int roomSize;
+    private final Semaphore room;
     private long nextCommit = System.nanoTime();
     private volatile boolean joined;
 
-    Membership(Consumer<byte[], byte[]> consumer, String topic, Engine engine, DeadLetters deadLetters) {
+    Membership(Consumer<byte[], byte[]> consumer, KafkaClients kafka, Engine engine, DeadLetters deadLetters) {
         this.consumer = consumer;
+        pollSize = kafka.maxPollRecords();
+        roomSize = Math.max(MAX_OPEN_DELIVERIES, pollSize);
+        room = new Semaphore(roomSize);
         this.engine = engine;
         this.deadLetters = deadLetters;
-        consumer.subscribe(List.of(topic), this);
+        consumer.subscribe(List.of(kafka.settings().topic()), this);
     }
 
     boolean hasJoined() {
@@ -62,7 +68,7 @@ final class Membership implements ConsumerRebalanceListener, AutoCloseable {
     }
 
     void pollOnce() {
-        if (awaitRoom(KafkaClients.MAX_POLL_RECORDS, POLL_TIME)) {
+        if (awaitRoom(pollSize, POLL_TIME)) {
             consumer.resume(consumer.paused());
             deliver(consumer.poll(POLL_TIME));
         } else {
@@ -86,8 +92,11 @@ final class Membership implements ConsumerRebalanceListener, AutoCloseable {
             List<ConsumerRecord<byte[], byte[]>> polled = records.records(partition);
             long inherited = inheritedBelow.computeIfAbsent(partition, first -> endOfInheritance(first, polled));
             for (ConsumerRecord<byte[], byte[]> record : polled) {
-                read(record, record.offset() < inherited)
-                        .ifPresentOrElse(deliveries::add, () -> unreadable.add(record));
+                // A call's notice is there for a restore, and asks for nothing.
+                if (record.headers().lastHeader(CallNotice.NUMBER) == null) {
+                    read(record, record.offset() < inherited)
+                            .ifPresentOrElse(deliveries::add, () -> unreadable.add(record));
+                }
             }
         }
         room.acquireUninterruptibly(deliveries.size());
@@ -163,7 +172,7 @@ final class Membership implements ConsumerRebalanceListener, AutoCloseable {
     /** Closing the consumer revokes its partitions, which commits what has finished by then. */
     @Override
     public void close() {
-        awaitRoom(MAX_OPEN_DELIVERIES, FAREWELL_TIME);
+        awaitRoom(roomSize, FAREWELL_TIME);
         consumer.close(CloseOptions.timeout(FAREWELL_TIME));
     }
 }

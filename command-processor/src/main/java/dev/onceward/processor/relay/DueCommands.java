@@ -33,7 +33,7 @@ final class DueCommands {
               where id = any(array(select id from fitting where bytes_before < ?))
               returning id, attempts
             )
-            select command.*, attempts
+            select command.*, attempts, now()
             from taken, lateral (select * from onceward.commands where id = taken.id offset 0) as command
             """;
 
@@ -65,6 +65,7 @@ final class DueCommands {
                 Fingerprint.from(row),
                 row.getBytes("request"),
                 row.getString("traceparent"));
-        return new CommandMessage(submission, Rows.instant(row, "created_at"), row.getInt("attempts"));
+        return new CommandMessage(
+                submission, Rows.instant(row, "created_at"), row.getInt("attempts"), Rows.instant(row, "now"));
     }
 }

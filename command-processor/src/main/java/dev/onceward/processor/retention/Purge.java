@@ -1,5 +1,6 @@
 package dev.onceward.processor.retention;
 
+import dev.onceward.schema.Interventions;
 import dev.onceward.schema.RetentionSettings;
 import dev.onceward.schema.background.Threads;
 import dev.onceward.schema.database.Database;
@@ -30,10 +31,12 @@ public final class Purge {
             returning id
             """;
 
+    // A contradiction stays until it is acknowledged, as its alert rests on it.
     private static final String DROP_KEYS = """
             with expired as (
               select id from onceward.outcomes
               where body is null and completed_at < now() - ?::interval
+                and id <> all(array(select command_id from onceward.evidence where %s))
               order by completed_at
               limit ?
               for update skip locked
@@ -41,12 +44,14 @@ public final class Purge {
               delete from onceward.commands where id = any(array(select id from expired))
             ), evidence as (
               delete from onceward.evidence where command_id = any(array(select id from expired))
+            ), calls as (
+              delete from onceward.calls where command_id = any(array(select id from expired))
             ), interventions as (
               delete from onceward.interventions where command_id = any(array(select id from expired))
             )
             delete from onceward.outcomes where id = any(array(select id from expired))
             returning id
-            """;
+            """.formatted(Interventions.UNACKNOWLEDGED_CONTRADICTION);
 
     private final Database database;
     private final RetentionSettings retention;

@@ -8,6 +8,7 @@ import dev.onceward.cli.local.ConsoleLink;
 import dev.onceward.cli.local.Issuer;
 import dev.onceward.cli.local.Token;
 import dev.onceward.cli.local.Up;
+import dev.onceward.cli.operating.Acknowledge;
 import dev.onceward.cli.operating.Reject;
 import dev.onceward.cli.operating.ReplayCommand;
 import dev.onceward.cli.operating.Retry;
@@ -35,6 +36,7 @@ import picocli.CommandLine.Option;
             Retry.class,
             Reject.class,
             Verdict.class,
+            Acknowledge.class,
             Chaos.class,
             Issuer.class
         })

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -27,11 +28,17 @@ public final class LocalIssuer {
     private static final String KEY_FILE = "signing-key.json";
     private static final Duration LIFETIME = Duration.ofHours(24);
 
+    private final String name;
     private final RSAKey key;
     private final Path publicKey;
 
     /** Uses the folder's key, which it makes if there is none. */
     public LocalIssuer(Path folder) {
+        this(folder, NAME);
+    }
+
+    LocalIssuer(Path folder, String name) {
+        this.name = name;
         Path file = folder.resolve(KEY_FILE);
         publicKey = folder.resolve("signing-key.pem");
         key = Patience.unchecked(() -> {
@@ -54,7 +61,7 @@ public final class LocalIssuer {
     public Map<String, String> environment() {
         String prefix = "SPRING_SECURITY_OAUTH2_RESOURCESERVER_JWT_";
         return Map.of(
-                prefix + "ISSUER_URI", NAME,
+                prefix + "ISSUER_URI", name,
                 prefix + "AUDIENCES", AUDIENCE,
                 prefix + "PUBLIC_KEY_LOCATION", "file:" + publicKey.toAbsolutePath());
     }
@@ -63,17 +70,20 @@ public final class LocalIssuer {
         return new JWKSet(key).toString();
     }
 
+    /** Those of its scopes that start with {@code onceward.} are its roles too, which is what the console reads. */
     public String token(String tenant, String subject, String... scopes) {
-        return sign(
-                "JWT",
-                claims(tenant, subject).put("scope", String.join(" ", scopes)).toString());
+        ObjectNode claims = claims(tenant, subject).put("scope", String.join(" ", scopes));
+        Stream.of(scopes)
+                .filter(scope -> scope.startsWith("onceward."))
+                .forEach(role -> claims.withArrayProperty("roles").add(role));
+        return sign("JWT", claims.toString());
     }
 
     /** The claims of a good token. */
     public ObjectNode claims(String tenant, String subject) {
         return JsonNodeFactory.instance
                 .objectNode()
-                .put("iss", NAME)
+                .put("iss", name)
                 .put("aud", AUDIENCE)
                 .put("exp", Instant.now().plus(LIFETIME).getEpochSecond())
                 .put("tenant_id", tenant)

@@ -4,10 +4,10 @@ import static dev.onceward.schema.Submission.MAX_REQUEST_BYTES;
 
 import dev.onceward.schema.Problem;
 import dev.onceward.schema.Submission;
-import dev.onceward.schema.json.BodyError;
+import dev.onceward.schema.background.WaitingOrder;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
-import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
@@ -17,6 +17,7 @@ import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 
 /** Holds the body of a request that may be sent again. Each is bounded in size and time, and so are all together. */
 final class HeldBodies implements GatewayFilter {
@@ -24,12 +25,14 @@ final class HeldBodies implements GatewayFilter {
     private static final Problem TOO_LARGE =
             Problem.of(413, "body-too-large", "The body may hold at most " + MAX_REQUEST_BYTES + " bytes.");
     private static final Problem FULL = Problem.of(503, "unavailable", "The gateway is at its limit.");
-    private static final Problem CUT_SHORT = Problem.of(400, "body-invalid", "The body did not arrive whole")
-            .with("errors", List.of(new BodyError("", "did not arrive whole")));
+    private static final Problem CUT_SHORT =
+            Problem.of(408, "request-timeout", "The body did not arrive whole. Retry with the same key.");
 
     // A small share, as a growing buffer and its copy take up to three times their content.
     private final Semaphore room =
             new Semaphore((int) Math.min(Runtime.getRuntime().maxMemory() / 16, Integer.MAX_VALUE));
+
+    private final WaitingOrder<Body> arriving = new WaitingOrder<>();
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
@@ -43,7 +46,9 @@ final class HeldBodies implements GatewayFilter {
                         .map(body::add)
                         .takeUntil(readBytes -> readBytes > Submission.MAX_READ_BYTES)
                         .then()
-                        .timeout(ARRIVAL_TIME)
+                        .timeout(Mono.firstWithSignal(Mono.delay(ARRIVAL_TIME).then(), body.displaced.asMono()))
+                        .doFirst(() -> arriving.add(body))
+                        .doOnTerminate(() -> arriving.remove(body))
                         .onErrorMap(failure -> new Refusal(CUT_SHORT))
                         .then(Mono.defer(() -> chain.filter(withBody(exchange, body.whole())))),
                 Body::release);
@@ -63,22 +68,42 @@ final class HeldBodies implements GatewayFilter {
         return exchange.mutate().request(request).build();
     }
 
+    // When there is none, a body that is slow to arrive gives way.
+    private boolean takeRoom(int bytes) {
+        while (!room.tryAcquire(bytes)) {
+            Optional<Body> slowest = arriving.takeLongest(Submission.SLOW_ARRIVAL);
+            if (slowest.isEmpty()) {
+                return false;
+            }
+            slowest.get().release();
+            slowest.get().displaced.tryEmitEmpty();
+        }
+        return true;
+    }
+
     // Synchronized, because the time limit ends it from another thread.
     private final class Body {
         private final ByteArrayOutputStream held = new ByteArrayOutputStream();
+        private final Sinks.Empty<Void> displaced = Sinks.empty();
         private int readBytes;
         private boolean released;
 
         /** Returns how many bytes have arrived. */
-        synchronized int add(DataBuffer buffer) {
+        int add(DataBuffer buffer) {
             byte[] chunk = new byte[buffer.readableByteCount()];
             DataBufferUtils.release(buffer.read(chunk));
-            boolean intact = !released && held.size() == readBytes;
-            readBytes += chunk.length;
-            if (intact && readBytes <= MAX_REQUEST_BYTES && room.tryAcquire(chunk.length)) {
-                held.writeBytes(chunk);
+            // Outside our lock, as making room takes another body's.
+            boolean hasRoom = takeRoom(chunk.length);
+            synchronized (this) {
+                boolean intact = !released && held.size() == readBytes;
+                readBytes += chunk.length;
+                if (hasRoom && intact && readBytes <= MAX_REQUEST_BYTES) {
+                    held.writeBytes(chunk);
+                } else if (hasRoom) {
+                    room.release(chunk.length);
+                }
+                return readBytes;
             }
-            return readBytes;
         }
 
         synchronized byte[] whole() {
@@ -89,8 +114,9 @@ final class HeldBodies implements GatewayFilter {
         }
 
         synchronized void release() {
+            arriving.remove(this);
+            room.release(released ? 0 : held.size());
             released = true;
-            room.release(held.size());
         }
     }
 }

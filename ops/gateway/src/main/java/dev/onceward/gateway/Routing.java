@@ -18,6 +18,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.cors.reactive.CorsUtils;
 import org.springframework.web.server.WebFilter;
+import reactor.netty.http.client.HttpClient;
 
 /** Sends every request to the API. */
 @Configuration(proxyBeanMethods = false)
@@ -28,7 +29,7 @@ class Routing {
     private static final Duration ADDRESS_LIFETIME = Duration.ofSeconds(5);
 
     @Bean
-    RouteLocator toApi(RouteLocatorBuilder routes, GatewaySettings settings) {
+    RouteLocator toApi(RouteLocatorBuilder routes, GatewaySettings settings, HttpClient http) {
         return routes.routes()
                 .route(
                         "api",
@@ -36,7 +37,7 @@ class Routing {
                                 .filters(filters -> filters.filter(new OwnProblems(), WRITE_RESPONSE_FILTER_ORDER - 1)
                                         .removeRequestHeader(HttpHeaders.EXPECT)
                                         .filter(new HeldBodies(), 1)
-                                        .filter(new Retries(), 2)
+                                        .filter(new Retries(http, settings.api()), 2)
                                         .filter(targetAsSent(settings.api()), ROUTE_TO_URL_FILTER_ORDER + 1))
                                 .uri(settings.api()))
                 .build();

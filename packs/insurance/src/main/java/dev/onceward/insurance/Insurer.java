@@ -6,23 +6,25 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.onceward.handler.Evidence;
 import dev.onceward.handler.Report;
+import dev.onceward.handler.Text;
 import dev.onceward.handler.WhereEngineRuns;
+import jakarta.validation.constraints.PositiveOrZero;
 import java.io.IOException;
-import java.net.UnknownHostException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.apache.hc.client5.http.ConnectTimeoutException;
-import org.apache.hc.client5.http.HttpHostConnectException;
 import org.apache.hc.client5.http.classic.methods.HttpGet;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
 import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.impl.ChainElement;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
@@ -39,12 +41,13 @@ import tools.jackson.databind.json.JsonMapper;
 final class Insurer implements AutoCloseable {
     private static final int MAX_RESPONSE_LENGTH = 64 * 1024;
     private static final int MAX_CONNECTIONS = 2_000;
+    private static final String CONNECTED = "onceward.connected";
 
-    record Quote(String quoteNumber, long premium) {}
+    record Quote(@Text String quoteNumber, @PositiveOrZero long premium) {}
 
-    record Policy(String policyNumber) {}
+    record Policy(@Text String policyNumber) {}
 
-    record Payment(String transactionId) {}
+    record Payment(@Text String transactionId) {}
 
     private final JsonMapper json = JsonMapper.builder()
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
@@ -55,6 +58,14 @@ final class Insurer implements AutoCloseable {
             .disableAutomaticRetries()
             .disableRedirectHandling()
             .disableCookieManagement()
+            // Else a GET offers an upgrade to TLS, which proxies such as Envoy answer with 403.
+            .setDefaultRequestConfig(
+                    RequestConfig.custom().setProtocolUpgradeEnabled(false).build())
+            // This step comes after the connection and its TLS handshake, and before the first byte of the request.
+            .addExecInterceptorAfter(ChainElement.CONNECT.name(), "connected", (request, scope, chain) -> {
+                scope.clientContext.setAttribute(CONNECTED, true);
+                return chain.proceed(request, scope);
+            })
             .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
                     // The engine's concurrency is the limit that counts.
                     .setMaxConnTotal(MAX_CONNECTIONS)
@@ -105,6 +116,7 @@ final class Insurer implements AutoCloseable {
         try {
             return send(
                     new HttpGet(base + "/policies/" + reference),
+                    HttpClientContext.create(),
                     (status, body) -> status == 404
                             ? Report.neverReceived("The insurer knows no policy with this reference")
                             : read(status, body, Policy.class, "policyNumber"));
@@ -120,15 +132,17 @@ final class Insurer implements AutoCloseable {
     }
 
     private <A> Report<A> call(HttpPost request, Class<A> answer, String idMember) {
+        var context = HttpClientContext.create();
         try {
             return send(
                     request,
+                    context,
                     (status, body) ->
                             status == 402 || status == 422 ? refusal(body) : read(status, body, answer, idMember));
-        } catch (HttpHostConnectException | ConnectTimeoutException | UnknownHostException e) {
-            return Report.neverReceived(e.toString());
         } catch (IOException e) {
-            return Report.unknown(e.toString());
+            return context.getAttribute(CONNECTED) == null
+                    ? Report.neverReceived(e.toString())
+                    : Report.unknown(e.toString());
         }
     }
 
@@ -164,10 +178,12 @@ final class Insurer implements AutoCloseable {
         return request;
     }
 
-    private <A> Report<A> send(ClassicHttpRequest request, BiFunction<Integer, String, Report<A>> reader)
+    private <A> Report<A> send(
+            ClassicHttpRequest request, HttpClientContext context, BiFunction<Integer, String, Report<A>> reader)
             throws IOException {
         return http.execute(
                 request,
+                context,
                 response -> reader.apply(
                         response.getCode(),
                         response.getEntity() == null

@@ -3,7 +3,8 @@ package dev.onceward.schema.background;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.onceward.schema.database.Failures;
+import dev.onceward.schema.failures.Failures;
+import dev.onceward.schema.failures.OutOfMemoryExit;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -144,7 +145,8 @@ public final class Batcher<T> implements AutoCloseable {
         try {
             work.accept(batch);
         } catch (RuntimeException | Error e) {
-            log.error("A batch of {} was dropped: {}", batch.size(), Failures.forLog(e));
+            OutOfMemoryExit.exitIfCauseOf(e);
+            log.error("A batch of {} was dropped", batch.size(), Failures.withoutMessages(e));
         }
     }
 

@@ -2,7 +2,8 @@ package dev.onceward.schema.background;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.onceward.schema.database.Failures;
+import dev.onceward.schema.failures.Failures;
+import dev.onceward.schema.failures.OutOfMemoryExit;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -58,6 +59,7 @@ public final class Repeater implements AutoCloseable {
             succeeding = true;
             outages.worked();
         } catch (Exception | Error e) {
+            OutOfMemoryExit.exitIfCauseOf(e);
             succeeding = false;
             if (!thread.isShutdown()) {
                 outages.failed(Failures.forLog(e));

@@ -1,9 +1,11 @@
 package dev.onceward.schema.database;
 
+import dev.onceward.schema.failures.OwnStatementException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -14,23 +16,28 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.springframework.dao.DataAccessException;
-import org.springframework.jdbc.UncategorizedSQLException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * Runs one of our statements, in one round trip and under a time limit. It joins the current Spring transaction, and
- * commits by itself outside one.
+ * commits by itself outside one. After a restart or a failover it fails until the records have been checked for lost
+ * commits.
  */
 public final class Database {
     private static final int NETWORK_TIMEOUT_MILLIS = 4_000;
 
+    // Our statements rely on row locks and on seeing the latest commits, whatever the database's default is. The
+    // setting ends with the transaction. Unlike SET TRANSACTION, it logs no warning when there was no BEGIN.
+    private static final String READ_COMMITTED = "set transaction_isolation = 'read committed'";
     // A queue's statistics are always stale, and a plan that was cached while a table was small would scan it for
     // good. So our statements are planned once, for an index. The settings are local: they pass through PgBouncer.
-    private static final String USE_INDEXES = "select set_config('enable_seqscan', 'off', true),"
+    private static final String USE_INDEXES = "set_config('enable_seqscan', 'off', true),"
             + " set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true)";
-    private static final String LIMIT_TIME = ", set_config('statement_timeout', '3s', true)";
+    private static final String LIMIT_TIME = "set_config('statement_timeout', '3s', true)";
     // A handler's own statements follow in the same transaction, and must be planned as usual.
     private static final String RESET = "select set_config('enable_seqscan', null, true),"
             + " set_config('plan_cache_mode', null, true), set_config('jit', null, true)";
@@ -42,32 +49,49 @@ public final class Database {
     }
 
     private final DataSource dataSource;
+    private final String preamble;
+    private final StatementFaults faults;
+    private final RecentCommits recentCommits;
     private final Map<String, String> standalone = new ConcurrentHashMap<>();
     private final Map<String, String> joining = new ConcurrentHashMap<>();
 
     public Database(DataSource dataSource) {
+        this(dataSource, "select onceward.require_checked(), ", new StatementFaults(), new RecentCommits());
+    }
+
+    private Database(DataSource dataSource, String check, StatementFaults faults, RecentCommits recentCommits) {
         this.dataSource = dataSource;
+        preamble = check + USE_INDEXES;
+        this.faults = faults;
+        this.recentCommits = recentCommits;
+    }
+
+    /** The same database, also before it has been checked for lost commits: for that check, and for operators' reads. */
+    public Database unchecked() {
+        return new Database(dataSource, "select ", faults, recentCommits);
     }
 
     public DataSource dataSource() {
         return dataSource;
     }
 
+    public RecentCommits recentCommits() {
+        return recentCommits;
+    }
+
     /** Parameters are what the driver takes, and also {@code UUID[]}, {@link Instant} and {@link Duration}. */
     public <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... parameters) {
         Connection connection = DataSourceUtils.getConnection(dataSource);
-        try {
+        try (var borrowed = new BorrowedConnection(connection, NETWORK_TIMEOUT_MILLIS)) {
             boolean joins = TransactionSynchronizationManager.isActualTransactionActive();
-            int usualTimeout = connection.getNetworkTimeout();
-            connection.setNetworkTimeout(Runnable::run, NETWORK_TIMEOUT_MILLIS);
-            List<T> rows = run(connection, framed(sql, joins), reader, parameters);
-            if (!joins && !connection.getAutoCommit()) {
-                connection.commit();
+            List<T> rows = run(connection, sql, joins, reader, parameters);
+            if (!joins) {
+                borrowed.commit();
             }
-            connection.setNetworkTimeout(Runnable::run, usualTimeout);
             return rows;
         } catch (SQLException e) {
-            throw new UncategorizedSQLException("Onceward", null, e);
+            faults.note(sql, e);
+            throw new OwnStatementException(e);
         } finally {
             DataSourceUtils.releaseConnection(connection, dataSource);
         }
@@ -83,33 +107,46 @@ public final class Database {
         return query(sql, row -> true, parameters).size();
     }
 
+    /**
+     * Runs several of our statements in one transaction, which a throw rolls back.
+     *
+     * @param maxPause how long the work may go without a statement, so that a frozen process keeps no lock
+     */
+    public void inTransaction(Duration maxPause, Runnable work) {
+        new TransactionTemplate(new DataSourceTransactionManager(dataSource)).executeWithoutResult(transaction -> {
+            new JdbcTemplate(dataSource)
+                    .execute("%s; select %s, set_config('idle_in_transaction_session_timeout', '%s', true)"
+                            .formatted(READ_COMMITTED, LIMIT_TIME, maxPause.toMillis()));
+            work.run();
+        });
+    }
+
     public Instant now() {
         return queryOne("select now()", row -> Rows.instant(row, "now"));
     }
 
-    public boolean isReachable() {
-        try {
-            return queryOne("select not pg_is_in_recovery()", row -> row.getBoolean(1));
-        } catch (DataAccessException e) {
-            return false;
-        }
+    boolean hasFailingStatement() {
+        return faults.isRecent();
     }
 
     private String framed(String sql, boolean joins) {
         return joins
-                ? joining.computeIfAbsent(sql, body -> USE_INDEXES + ";" + body + ";" + RESET)
-                : standalone.computeIfAbsent(sql, body -> USE_INDEXES + LIMIT_TIME + ";" + body);
+                ? joining.computeIfAbsent(sql, body -> String.join(";", preamble, body, RESET))
+                : standalone.computeIfAbsent(
+                        sql, body -> String.join(";", READ_COMMITTED, preamble + ", " + LIMIT_TIME, body));
     }
 
-    private static <T> List<T> run(
-            Connection connection, String framedSql, RowReader<T> reader, @Nullable Object[] parameters)
+    private <T> List<T> run(
+            Connection connection, String sql, boolean joins, RowReader<T> reader, @Nullable Object[] parameters)
             throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(framedSql)) {
+        try (PreparedStatement statement = connection.prepareStatement(framed(sql, joins))) {
             for (int i = 0; i < parameters.length; i++) {
-                statement.setObject(i + 1, forDriver(connection, parameters[i]));
+                bind(statement, i + 1, parameters[i]);
             }
             statement.execute();
-            statement.getMoreResults(); // Past the settings.
+            for (int settings = joins ? 1 : 2; settings > 0; settings--) {
+                statement.getMoreResults();
+            }
             List<T> rows = new ArrayList<>();
             try (ResultSet row = statement.getResultSet()) {
                 while (row.next()) {
@@ -120,13 +157,16 @@ public final class Database {
         }
     }
 
-    private static @Nullable Object forDriver(Connection connection, @Nullable Object value) throws SQLException {
-        if (value instanceof UUID[] ids) {
-            return connection.createArrayOf("uuid", ids);
+    private static void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+        if (value == null) {
+            // For a null without a type, the driver would end the transaction between our settings and the statement.
+            statement.setNull(index, Types.VARCHAR);
+        } else if (value instanceof UUID[] ids) {
+            statement.setArray(index, statement.getConnection().createArrayOf("uuid", ids));
+        } else if (value instanceof Instant instant) {
+            statement.setObject(index, instant.atOffset(ZoneOffset.UTC));
+        } else {
+            statement.setObject(index, value instanceof Duration duration ? duration.toString() : value);
         }
-        if (value instanceof Instant instant) {
-            return instant.atOffset(ZoneOffset.UTC);
-        }
-        return value instanceof Duration duration ? duration.toString() : value;
     }
 }

@@ -3,7 +3,6 @@ package dev.onceward.schema.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import org.jspecify.annotations.Nullable;
@@ -34,13 +33,22 @@ public final class StrictJson {
     }
 
     /**
-     * Every number with a whole value, such as {@code 2.0}, comes back as an integer.
+     * Every number comes back as it was written.
      *
      * @throws InvalidBodyException naming the first thing that is wrong
      */
     public static ObjectNode parse(byte[] body) {
+        return (ObjectNode) read(body, true);
+    }
+
+    /** The same for any one JSON value. */
+    public static JsonNode parseValue(byte[] text) {
+        return read(text, false);
+    }
+
+    private static JsonNode read(byte[] body, boolean mustBeObject) {
         try (JsonParser parser = Json.MAPPER.createParser(decode(body))) {
-            return new StrictJson(parser).document();
+            return new StrictJson(parser).document(mustBeObject);
         } catch (StreamConstraintsException e) {
             throw new InvalidBodyException("", "holds a number or a member's name that is too long");
         } catch (JacksonException e) {
@@ -75,13 +83,14 @@ public final class StrictJson {
         }
     }
 
-    private ObjectNode document() {
-        if (parser.nextToken() != JsonToken.START_OBJECT) {
-            throw new InvalidBodyException("", "must be a JSON object");
+    private JsonNode document(boolean mustBeObject) {
+        JsonToken first = parser.nextToken();
+        if (first == null || (mustBeObject && first != JsonToken.START_OBJECT)) {
+            throw new InvalidBodyException("", mustBeObject ? "must be a JSON object" : "is missing");
         }
-        ObjectNode document = object(1);
+        JsonNode document = value(1);
         if (parser.nextToken() != null) {
-            throw new InvalidBodyException("", "must end after its one JSON object");
+            throw new InvalidBodyException("", "must end after its one JSON " + (mustBeObject ? "object" : "value"));
         }
         return document;
     }
@@ -131,12 +140,12 @@ public final class StrictJson {
         if (number.signum() != 0 && Math.abs((long) number.precision() - number.scale() - 1) > MAX_MAGNITUDE) {
             throw invalid(OUT_OF_RANGE);
         }
-        BigDecimal shortest = number.stripTrailingZeros();
-        if (shortest.scale() > 0) {
-            return NODES.numberNode(number);
+        if (parser.hasToken(JsonToken.VALUE_NUMBER_INT)) {
+            return WholeNumbers.integer(number);
         }
-        BigInteger whole = shortest.toBigInteger();
-        return whole.bitLength() < Long.SIZE ? NODES.numberNode(whole.longValue()) : NODES.numberNode(whole);
+        // Arithmetic on 0e999999 would take as long as on any number of that size.
+        boolean isHugeZero = number.signum() == 0 && Math.abs((long) number.scale()) > MAX_MAGNITUDE;
+        return NODES.numberNode(isHugeZero ? BigDecimal.ZERO : number);
     }
 
     private String checked(String text) {

@@ -1,8 +1,11 @@
 package dev.onceward.schema.observing;
 
+import dev.onceward.schema.Interventions;
 import dev.onceward.schema.State;
 import dev.onceward.schema.background.Repeater;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.DatabaseHealth;
+import dev.onceward.schema.recovery.Losses;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -31,6 +34,16 @@ final class Census implements AutoCloseable {
             from onceward.unfinished where state = 'pending'
             order by id limit 1""");
 
+    private static final String UNACKNOWLEDGED =
+            """
+            select (select count(distinct command_id) from onceward.evidence where %s) as contradicted,
+                   (select count(*) from (%s) as open) as losses
+            """.formatted(Interventions.UNACKNOWLEDGED_CONTRADICTION, Losses.UNACKNOWLEDGED);
+
+    private record Unacknowledged(double contradicted, double losses) {
+        static final Unacknowledged UNKNOWN = new Unacknowledged(Double.NaN, Double.NaN);
+    }
+
     private record Count(double commands, double oldestSeconds) {
         static final Count NONE = new Count(0, 0);
         // An old figure would hide an outage.
@@ -38,12 +51,15 @@ final class Census implements AutoCloseable {
     }
 
     private final Database database;
+    private final DatabaseHealth health;
     private final Repeater counter;
     private volatile Map<State, Count> counts = Map.of();
+    private volatile Unacknowledged unacknowledged = Unacknowledged.UNKNOWN;
     private volatile boolean reachable = true;
 
     Census(Database database, MeterRegistry meters) {
-        this.database = database;
+        this.database = database.unchecked();
+        health = new DatabaseHealth(database);
         for (State state : EnumSet.range(State.PENDING, State.PARKED)) {
             Gauge.builder("onceward.commands.unfinished", () -> read(state, Count::commands))
                     .tag("state", state.word())
@@ -53,6 +69,9 @@ final class Census implements AutoCloseable {
                     .tag("state", state.word())
                     .register(meters);
         }
+        Gauge.builder("onceward.commands.contradicted", () -> unacknowledged.contradicted())
+                .register(meters);
+        Gauge.builder("onceward.database.losses", () -> unacknowledged.losses()).register(meters);
         Gauge.builder("onceward.database.up", () -> reachable ? 1 : 0).register(meters);
         counter = Repeater.sparing("census", PAUSE, this::count);
     }
@@ -68,12 +87,16 @@ final class Census implements AutoCloseable {
 
     private void count() {
         Map<State, Count> counted = new EnumMap<>(State.class);
+        Unacknowledged open = Unacknowledged.UNKNOWN;
         try {
-            reachable = database.isReachable();
+            reachable = health.isWritable();
+            open = database.queryOne(
+                    UNACKNOWLEDGED, row -> new Unacknowledged(row.getDouble("contradicted"), row.getDouble("losses")));
             counted.putAll(count(IN_TROUBLE, EnumSet.range(State.CALLING, State.PARKED)));
             counted.putAll(count(PENDING, Set.of(State.PENDING)));
         } finally {
             counts = counted;
+            unacknowledged = open;
         }
     }
 

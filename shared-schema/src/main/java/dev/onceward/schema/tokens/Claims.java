@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Reads names and scopes from a token that has been verified. */
+/** Reads names, scopes and roles from a token that has been verified. */
 public record Claims(JsonNode json) {
     private static final int MAX_NAME_LENGTH = 255;
 
@@ -33,13 +33,23 @@ public record Claims(JsonNode json) {
                 .filter(Claims::isName);
     }
 
+    /** Each claim is a list, or one role. A name with dots that the token lacks is a path, such as {@code realm_access.roles}. */
+    public Set<String> roles(List<String> claims) {
+        return texts(claims.stream()
+                        .map(claim -> json.has(claim) ? json.path(claim) : json.at("/" + claim.replace('.', '/'))))
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
     /** Each claim is a list, or text with spaces between the scopes. */
     public Set<String> scopes(List<String> claims) {
-        return claims.stream()
-                .map(json::path)
-                .flatMap(claim -> claim.isArray() ? claim.valueStream() : Stream.of(claim))
-                .filter(JsonNode::isString)
-                .flatMap(scope -> Arrays.stream(scope.stringValue().split(" ")))
+        return texts(claims.stream().map(json::path))
+                .flatMap(scopes -> Arrays.stream(scopes.split(" ")))
                 .collect(Collectors.toUnmodifiableSet());
+    }
+
+    private static Stream<String> texts(Stream<JsonNode> claims) {
+        return claims.flatMap(claim -> claim.isArray() ? claim.valueStream() : Stream.of(claim))
+                .filter(JsonNode::isString)
+                .map(JsonNode::stringValue);
     }
 }

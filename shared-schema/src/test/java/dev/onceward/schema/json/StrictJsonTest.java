@@ -54,9 +54,9 @@ class StrictJsonTest {
     }
 
     @Test
-    void skipsAByteOrderMarkAndMakesWholeNumbersIntegers() {
+    void skipsAByteOrderMarkAndKeepsNumbersAsWritten() {
         assertThat(StrictJson.parse("\uFEFF{\"a\":[2.0,2e0,20e-1,0e999999,2.50]}".getBytes(UTF_8)))
-                .hasToString("{\"a\":[2,2,2,0,2.50]}");
+                .hasToString("{\"a\":[2.0,2,2.0,0,2.50]}");
     }
 
     private static BodyError errorIn(byte[] body) {

@@ -146,9 +146,9 @@ class DatabaseOutageTest {
         try (var gate = SITE.hold(ProbePack.GATE)) {
             waiter = client.waiting(25).postAsync("/probes", key, WAIT_AT_GATE.json());
             SITE.awaitBlocked(1);
-            SITE.database.count("""
+            assertThat(SITE.database.count("""
                     select count(pg_terminate_backend(pid)) from pg_stat_activity
-                    where datname = current_database() and query in ('select 1', 'listen onceward_ended')""");
+                    where datname = current_database() and query in ('show transaction_read_only', 'listen onceward_ended')""")).isPositive();
         }
         assertThat(waiter.orTimeout(1, SECONDS).join().status()).isEqualTo(201);
     }

@@ -29,8 +29,7 @@ import java.util.function.IntConsumer;
  * asynchronous only if its reply is not there yet, so no baseline pays for that without need.
  */
 final class BaselineFront extends HttpFilter {
-    private final transient Capacity capacity =
-            new Capacity(HeapBudget.requests(), HeapBudget.requests(), HeapBudget.bodyBytes());
+    private final transient Capacity capacity = new Capacity(HeapBudget.requests(), HeapBudget.bodyBytes());
     private final transient Refusals refusals = new Refusals(new SimpleMeterRegistry());
     private final transient Callers callers;
     private final transient Inspector inspector;

@@ -3,15 +3,16 @@ package dev.onceward.bench.baseline;
 import static java.util.Objects.requireNonNull;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.dbos.transact.DBOS;
 import dev.onceward.api.ApiAutoConfiguration;
 import dev.onceward.api.ApiService;
 import dev.onceward.api.ServiceTuning;
 import dev.onceward.api.caller.Callers;
 import dev.onceward.api.caller.ClaimSettings;
-import dev.onceward.api.caller.SigningKeys;
 import dev.onceward.api.inspection.Inspector;
 import dev.onceward.handler.Migrations;
 import dev.onceward.kafka.KafkaClientsAutoConfiguration;
+import dev.onceward.kafka.RecoveryAutoConfiguration;
 import dev.onceward.orders.CreateOrderHandler;
 import dev.onceward.schema.Services;
 import dev.onceward.schema.tokens.IssuerSettings;
@@ -32,7 +33,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** One baseline as a process, with the API's own defaults and Tomcat tuning. */
-@EnableAutoConfiguration(exclude = {ApiAutoConfiguration.class, KafkaClientsAutoConfiguration.class})
+@EnableAutoConfiguration(
+        exclude = {ApiAutoConfiguration.class, KafkaClientsAutoConfiguration.class, RecoveryAutoConfiguration.class})
 @EnableConfigurationProperties({IssuerSettings.class, ClaimSettings.class})
 @Import(ServiceTuning.class)
 public final class BaselineService {
@@ -76,8 +78,8 @@ public final class BaselineService {
             AutowireCapableBeanFactory beans,
             OrderStore store,
             HikariDataSource pool) {
-        var front = new FilterRegistrationBean<>(new BaselineFront(
-                new Callers(issuer, new SigningKeys(issuer), claims), new Inspector(beans), store, size -> {
+        var front = new FilterRegistrationBean<>(
+                new BaselineFront(new Callers(issuer, claims), new Inspector(beans), store, size -> {
                     // Each request's thread holds a connection, so none ever waits for one.
                     requireNonNull(tomcat.get()).setMaxThreads(size);
                     resize(pool, store.runAtOnce(size));

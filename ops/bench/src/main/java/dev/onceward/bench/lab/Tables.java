@@ -14,7 +14,7 @@ public final class Tables implements AutoCloseable {
     // All but what a system writes once, at its start.
     private static final String FILLED_BY_LOAD = """
             select relid::regclass::text from pg_stat_user_tables
-            where relname !~ '(schema_history|migrations|versions|types)$'
+            where relname !~ '(schema_history|migrations|versions|types|incarnation)$'
             order by 1
             """;
 

@@ -1,8 +1,8 @@
 package dev.onceward.cli.operating;
 
 import dev.onceward.schema.Ids;
-import dev.onceward.schema.Interventions;
 import dev.onceward.schema.Interventions.Signature;
+import dev.onceward.schema.database.Database;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -31,17 +31,17 @@ abstract class Intervening implements Callable<Integer> {
         this.required = required;
     }
 
-    abstract boolean apply(Interventions interventions, UUID id, Signature by);
+    abstract boolean apply(Database database, UUID id, Signature by);
 
     @Override
     public Integer call() {
         var by = new Signature(operator, reason);
         int exitCode = 0;
         try (var connections = installation.connect()) {
-            var interventions = new Interventions(Installation.database(connections));
+            Database database = Installation.database(connections);
             for (String id : ids) {
                 boolean done = Ids.parse(id)
-                        .filter(known -> apply(interventions, known, by))
+                        .filter(known -> apply(database, known, by))
                         .isPresent();
                 System.out.println(id + (done ? ": done" : ": unchanged; no such command is " + required));
                 exitCode |= done ? 0 : 1;

@@ -1,19 +1,20 @@
 package dev.onceward.cli.operating;
 
 import dev.onceward.schema.Interventions;
+import dev.onceward.schema.database.Database;
 import java.util.UUID;
 import picocli.CommandLine;
 
-/** Gives parked commands up. */
-@CommandLine.Command(name = "reject", description = "Ends parked commands as rejected.")
+/** Gives commands up. */
+@CommandLine.Command(name = "reject", description = "Ends commands that have had no effect as rejected.")
 public final class Reject extends Intervening {
 
     Reject() {
-        super("parked");
+        super("known to have had no effect");
     }
 
     @Override
-    boolean apply(Interventions interventions, UUID id, Interventions.Signature by) {
-        return interventions.reject(id, by);
+    boolean apply(Database database, UUID id, Interventions.Signature by) {
+        return new Interventions(database).reject(id, by);
     }
 }

@@ -1,9 +1,9 @@
 package dev.onceward.cli.operating;
 
 import dev.onceward.kafka.MessageHeaders;
+import dev.onceward.schema.CallNotice;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Rows;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +13,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Sorts messages by what their record says, and makes the unfinished commands due. */
 final class Replay {
+
+    private static final int PROGRESS_STEP = 250_000;
 
     // What waits for an operator goes on waiting, and no lease is cut short.
     private static final String LOOK = """
@@ -37,9 +39,10 @@ final class Replay {
         this.database = database;
     }
 
-    /** Returns the messages that have no record. */
-    List<ConsumerRecord<byte[], byte[]>> lookAt(List<ConsumerRecord<byte[], byte[]>> messages) {
+    void lookAt(List<ConsumerRecord<byte[], byte[]>> messages) {
+        long before = count();
         List<Optional<UUID>> named = messages.stream()
+                .filter(message -> message.headers().lastHeader(CallNotice.NUMBER) == null)
                 .map(message -> new MessageHeaders(message).commandId())
                 .toList();
         UUID[] ids = named.stream().flatMap(Optional::stream).toArray(UUID[]::new);
@@ -47,25 +50,30 @@ final class Replay {
         database.query(LOOK, row -> Map.entry(Rows.id(row), row.getBoolean("final")), ids, ids, ids)
                 .forEach(record -> isFinal.put(record.getKey(), record.getValue()));
 
-        List<ConsumerRecord<byte[], byte[]>> orphans = new ArrayList<>();
-        for (int i = 0; i < messages.size(); i++) {
-            Optional<Boolean> record = named.get(i).map(isFinal::get);
-            if (named.get(i).isEmpty()) {
+        for (Optional<UUID> id : named) {
+            Optional<Boolean> record = id.map(isFinal::get);
+            if (id.isEmpty()) {
                 unreadable++;
             } else if (record.isEmpty()) {
                 withoutRecord++;
-                orphans.add(messages.get(i));
+
             } else if (record.get()) {
                 finished++;
             } else {
                 unfinished++;
             }
         }
-        return orphans;
+        if (count() / PROGRESS_STEP > before / PROGRESS_STEP) {
+            System.err.println(count() + " messages so far");
+        }
+    }
+
+    private long count() {
+        return finished + unfinished + withoutRecord + unreadable;
     }
 
     void report() {
-        System.out.println("Read " + (finished + unfinished + withoutRecord + unreadable) + " messages.");
+        System.out.println("Read " + count() + " messages.");
         System.out.println("  final: " + finished);
         System.out.println("  unfinished: " + unfinished);
         System.out.println("  no record: " + withoutRecord);

@@ -2,7 +2,12 @@ package dev.onceward.cli.operating;
 
 import dev.onceward.embedded.Patience;
 import dev.onceward.kafka.KafkaClients;
+import dev.onceward.kafka.TopicReader;
+import dev.onceward.kafka.TopicRestoration;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.json.Json;
+import dev.onceward.schema.recovery.Incarnation;
+import dev.onceward.schema.recovery.Restoration;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -11,7 +16,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
@@ -22,6 +30,8 @@ import picocli.CommandLine.Option;
 /** Reads the topic beside the processors, without moving their offsets. */
 @CommandLine.Command(name = "replay", description = "Reads the topic, and makes its unfinished commands due.")
 public final class ReplayCommand implements Callable<Integer> {
+
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
 
     @Mixin
     Installation installation;
@@ -41,20 +51,51 @@ public final class ReplayCommand implements Callable<Integer> {
         Instant start = from == null ? Instant.EPOCH : parse(from);
         try (var connections = installation.connect()) {
             KafkaClients kafka = connections.getBean(KafkaClients.class);
-            Database database = Installation.database(connections);
+            Database database = Installation.database(connections).unchecked();
             var replay = new Replay(database);
             if (restore) {
                 awaitNoProcessor(kafka);
-                var restoration = new Restoration(database);
-                TopicReader.read(kafka, start, messages -> restoration.restore(replay.lookAt(messages)));
-                replay.report();
-                restoration.finish();
+                restore(kafka, database, start, replay);
             } else {
-                TopicReader.read(kafka, start, replay::lookAt);
+                read(kafka, start, replay::lookAt);
                 replay.report();
             }
         }
         return 0;
+    }
+
+    // One transaction, as a service that starts meanwhile must not run on half of it.
+    private static void restore(KafkaClients kafka, Database database, Instant start, Replay replay) {
+        var incarnation = new Incarnation(database);
+        var restoration = new Restoration(database);
+        var fromTopic = new TopicRestoration(restoration);
+        var doubted = new AtomicLong();
+        String timeline = incarnation.timeline().orElse(null);
+        database.inTransaction(PATIENCE.multipliedBy(6), () -> {
+            Assert.state(incarnation.lock().isPresent(), "A service is restoring the database just now.");
+            read(kafka, start, messages -> {
+                replay.lookAt(messages);
+                fromTopic.restoreFrom(messages);
+            });
+            doubted.set(restoration.doubtExternalCommands());
+            incarnation.markChecked(timeline);
+        });
+        replay.report();
+        restoration
+                .conflicts()
+                .forEach((id, key) -> System.out.println("Key conflict: " + id
+                        + " was not restored, as another record has its key: " + Json.MAPPER.writeValueAsString(key)));
+        System.out.println(
+                "Restored " + restoration.restored() + " commands. They wait for an operator: see ./onceward stuck.");
+        System.out.println("  external commands that now await verification: " + doubted);
+        System.out.println("  key conflicts: " + restoration.conflicts().size());
+        System.out.println("  messages too incomplete to restore: " + fromTopic.incomplete());
+    }
+
+    private static void read(KafkaClients kafka, Instant from, Consumer<List<ConsumerRecord<byte[], byte[]>>> batches) {
+        Assert.state(
+                new TopicReader(kafka, PATIENCE).read(from, batches),
+                "There is no topic " + kafka.settings().topic() + ".");
     }
 
     // It takes the spellings that PostgreSQL and date(1) print too. A time with no zone could be hours off.

@@ -1,19 +1,22 @@
 package dev.onceward.cli.operating;
 
 import dev.onceward.schema.Interventions;
+import dev.onceward.schema.database.Database;
 import java.util.UUID;
 import picocli.CommandLine;
 
-/** Releases parked commands. */
-@CommandLine.Command(name = "retry", description = "Gives parked commands a fresh set of attempts.")
+/** Lets commands run again now. */
+@CommandLine.Command(
+        name = "retry",
+        description = "Gives commands that are parked or back off a fresh set of attempts.")
 public final class Retry extends Intervening {
 
     Retry() {
-        super("parked");
+        super("parked or backing off");
     }
 
     @Override
-    boolean apply(Interventions interventions, UUID id, Interventions.Signature by) {
-        return interventions.retry(id, by);
+    boolean apply(Database database, UUID id, Interventions.Signature by) {
+        return new Interventions(database).retry(id, by);
     }
 }

@@ -5,6 +5,7 @@ import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Rows;
 import dev.onceward.schema.json.Json;
+import dev.onceward.schema.recovery.Losses;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -15,14 +16,16 @@ import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 
 /** Prints JSON, in which whatever a caller wrote stays text. */
-@CommandLine.Command(name = "stuck", description = "Lists the commands that wait for a person, as a line of JSON each.")
+@CommandLine.Command(
+        name = "stuck",
+        description = "Lists the commands that wait for a person or keep failing, as a line of JSON each.")
 public final class Stuck implements Runnable {
     private static final int PAGE_SIZE = 1_000;
 
     private static final String PAGE = """
             select open.id, open.tenant, open.subject, open.type, key, state, attempts, created_at, last_error
             from onceward.unfinished as open, lateral (select * from onceward.commands where id = open.id offset 0) as command
-            where state <> 'pending' and state <> 'calling' and open.id > ?
+            where (state in ('parked', 'awaiting_verification') or last_error is not null) and open.id > ?
             order by open.id
             limit ?
             """;
@@ -43,7 +46,12 @@ public final class Stuck implements Runnable {
     @Override
     public void run() {
         try (var connections = installation.connect()) {
-            Database database = Installation.database(connections);
+            Database database = Installation.database(connections).unchecked();
+            new Losses(database)
+                    .unacknowledged()
+                    .forEach(loss -> System.err.printf(
+                            "The database lost commits, as noticed at %s. When you have dealt with them: ./onceward acknowledge %s%n",
+                            loss.noticedAt(), loss.id()));
             List<Line> page = database.query(PAGE, Stuck::read, new UUID(0, 0), PAGE_SIZE);
             while (!page.isEmpty()) {
                 page.forEach(line -> System.out.println(Json.MAPPER.writeValueAsString(line)));

@@ -2,7 +2,9 @@ package dev.onceward.cli.operating;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.onceward.schema.AnswerCheck;
 import dev.onceward.schema.Interventions;
+import dev.onceward.schema.database.Database;
 import dev.onceward.schema.json.InvalidBodyException;
 import dev.onceward.schema.json.StrictJson;
 import java.util.UUID;
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
 
 /** Records what an operator has found out from the provider. A processor then settles the command. */
 @CommandLine.Command(name = "verdict", description = "Ends the doubt about commands that await verification.")
@@ -45,11 +48,16 @@ public final class Verdict extends Intervening {
     }
 
     @Override
-    boolean apply(Interventions interventions, UUID id, Interventions.Signature by) {
+    boolean apply(Database database, UUID id, Interventions.Signature by) {
+        var interventions = new Interventions(database);
         if (finding.answer != null) {
             Assert.state(ids.size() == 1, "--happened takes one command, as each has its own answer.");
             try {
-                return interventions.happened(id, StrictJson.parse(finding.answer.getBytes(UTF_8)), by);
+                JsonNode answer = StrictJson.parseValue(finding.answer.getBytes(UTF_8));
+                new AnswerCheck(database).misfit(id, answer).ifPresent(misfit -> {
+                    throw new IllegalStateException(misfit);
+                });
+                return interventions.happened(id, answer, by);
             } catch (InvalidBodyException e) {
                 throw new IllegalStateException("The answer " + e.getMessage(), e);
             }

@@ -160,9 +160,9 @@ public final class LocalProvider implements AutoCloseable {
     private ObjectNode claims(@Nullable String tenant) {
         ObjectNode claims = tenant == null
                 ? issuer.claims("", "local-administrator")
-                        .put("scope", "onceward.admin")
+                        .put("roles", "onceward.admin")
                         .without("tenant_id")
-                : issuer.claims(tenant, "local-operator").put("scope", "onceward.operate");
+                : issuer.claims(tenant, "local-operator").put("roles", "onceward.operate");
         return claims.put("iss", address.toString())
                 .put("aud", CLIENT)
                 .put("iat", Instant.now().getEpochSecond());

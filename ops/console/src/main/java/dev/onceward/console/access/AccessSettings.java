@@ -18,7 +18,7 @@ import org.springframework.util.Assert;
  *
  * @param tenantClaim The claim that holds an operator's tenant.
  * @param fixedTenant The tenant of every operator, for an installation whose tokens name none.
- * @param scopeClaims The claims that hold rights, each as a list or as text with spaces between them.
+ * @param roleClaims The claims that list the roles which the provider has assigned, each a name or a path with dots.
  * @param subjectClaims The claims that may hold the subject. The first that is present counts.
  * @param nameClaim The claim with a readable name, which the audit records beside the subject.
  * @param sessionLifetime How long a sign-in lasts, however busy it is. Rights are read again at the next one.
@@ -27,7 +27,7 @@ import org.springframework.util.Assert;
 record AccessSettings(
         @DefaultValue("tenant_id") String tenantClaim,
         @Nullable String fixedTenant,
-        @DefaultValue({"scope", "scp"}) List<String> scopeClaims,
+        @DefaultValue("roles") List<String> roleClaims,
         @DefaultValue({"sub", "client_id"}) List<String> subjectClaims,
         @DefaultValue("preferred_username") String nameClaim,
         @DefaultValue("8h") Duration sessionLifetime) {
@@ -40,7 +40,7 @@ record AccessSettings(
         Assert.isTrue(
                 fixedTenant == null || Claims.isName(fixedTenant),
                 "onceward.console.fixed-tenant must hold 1 to 255 characters");
-        Assert.notEmpty(scopeClaims, "onceward.console.scope-claims must name a claim");
+        Assert.notEmpty(roleClaims, "onceward.console.role-claims must name a claim");
         Assert.notEmpty(subjectClaims, "onceward.console.subject-claims must name a claim");
         Assert.isTrue(sessionLifetime.toSeconds() > 0, "onceward.console.session-lifetime must be at least 1s");
     }
@@ -50,7 +50,7 @@ record AccessSettings(
             return Optional.empty();
         }
         var claims = new Claims(Json.MAPPER.valueToTree(token.getClaims()));
-        Set<String> rights = claims.scopes(scopeClaims);
+        Set<String> rights = claims.roles(roleClaims);
         return name(claims)
                 .flatMap(name -> rights.contains(ADMIN)
                         ? Optional.of(new Operator(name, null))
@@ -63,7 +63,7 @@ record AccessSettings(
     String whatIsNeeded() {
         return "The console needs a subject and, in the claim %s, either %s, or %s%s."
                 .formatted(
-                        String.join(" or ", scopeClaims),
+                        String.join(" or ", roleClaims),
                         ADMIN,
                         OPERATE,
                         fixedTenant == null ? " together with the claim " + tenantClaim : "");

@@ -48,16 +48,22 @@ public enum Action {
         if (progress == null) {
             return Optional.of(itIs + ", which is final.");
         }
+        boolean isParked = dossier.command().isIn(State.PARKED);
+        boolean isPending = dossier.command().isIn(State.PENDING);
+        boolean hasHappened = State.SUCCEEDED.word().equals(progress.decidedState());
         if (this == RETRY) {
-            return unless(progress.nextRunAt() == null, itIs + ", and it will run by itself.");
+            boolean backsOff = isPending && dossier.command().lastError() != null;
+            return unless(progress.nextRunAt() == null || backsOff, itIs + ", and it will run by itself.");
         }
         if (this == REJECT) {
-            return unless(dossier.command().isIn(State.PARKED), itIs + ". Only a parked command can be rejected.")
+            return unless(!hasHappened, "It is known to have happened, so it cannot be rejected. Retry it.")
                     .or(() -> unless(
-                            !"provider".equals(progress.decidedBy()),
-                            "Its provider has decided it, and nobody overrules a provider. Retry it."));
+                            progress.decidedBy() == null, "Its " + progress.decidedBy() + " has decided it. Retry it."))
+                    .or(() -> unless(isParked || isPending, itIs + ", so it may have had an effect. Give a verdict."));
         }
-        if (this != SEND_AGAIN && "operator".equals(progress.decidedBy())) {
+        boolean replacesVerdict = "operator".equals(progress.decidedBy()) && progress.wasInDoubt();
+        boolean suppliesAnswer = "provider".equals(progress.decidedBy()) && hasHappened && isParked;
+        if ((this != SEND_AGAIN && replacesVerdict) || (this == HAPPENED && suppliesAnswer)) {
             return Optional.empty();
         }
         return unless(

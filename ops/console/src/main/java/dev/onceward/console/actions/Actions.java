@@ -4,17 +4,24 @@ import dev.onceward.console.access.Operator;
 import dev.onceward.console.errors.Refusal;
 import dev.onceward.console.records.Dossier;
 import dev.onceward.console.records.Dossiers;
+import dev.onceward.schema.AnswerCheck;
+import dev.onceward.schema.Ids;
 import dev.onceward.schema.Interventions;
 import dev.onceward.schema.Interventions.Signature;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.recovery.Losses;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
 
 /** The one way by which the pages and the JSON API change a command. */
 @Component
@@ -30,6 +37,8 @@ public final class Actions {
     private final Dossiers dossiers;
     private final Interventions interventions;
     private final Locks locks;
+    private final AnswerCheck answers;
+    private final Losses losses;
     private final MeterRegistry meters;
 
     Actions(Dossiers dossiers, Database database, MeterRegistry meters) {
@@ -37,14 +46,20 @@ public final class Actions {
         this.meters = meters;
         interventions = new Interventions(database);
         locks = new Locks(database);
+        answers = new AnswerCheck(database);
+        losses = new Losses(database);
         Arrays.stream(Action.values()).forEach(this::counter);
     }
 
     /** Changes one command, or throws a {@link Refusal} that says why it did not. */
     public void take(Operator operator, String id, Instruction instruction) {
+        take(operator, id, instruction, dossier -> refuseIfStale(instruction, dossier));
+    }
+
+    private void take(Operator operator, String id, Instruction instruction, Consumer<Dossier> refuseIfStale) {
         // This is the check of the tenant. A command never changes its tenant, so the check cannot go stale.
         Dossier dossier = dossiers.of(operator, id);
-        refuseIfStale(instruction, dossier);
+        refuseIfStale.accept(dossier);
         Action action = instruction.chosen();
         Signature by = instruction.signedBy(operator);
         if (action != Action.HAPPENED && instruction.hasAnswer()) {
@@ -55,9 +70,7 @@ public final class Actions {
         });
         UUID command = dossier.command().id();
         locks.holding(command, () -> {
-            if (instruction.seen() != null) {
-                refuseIfStale(instruction, dossiers.of(operator, id));
-            }
+            refuseIfStale.accept(dossiers.of(operator, id));
             if (!apply(action, command, instruction, by)) {
                 throw Refusal.conflict("The command changed just now. Look at it again.");
             }
@@ -65,8 +78,23 @@ public final class Actions {
         counter(action).increment();
     }
 
-    /** Each command stands alone: one that is refused holds no other back. */
-    public Tally takeOnEach(Operator operator, List<String> ids, Instruction instruction) {
+    public void acknowledgeLoss(Operator operator, String id, Instruction instruction) {
+        Signature by = instruction.signedBy(operator);
+        Losses.Loss loss = losses.unacknowledged().stream()
+                .filter(open -> operator.tenant() == null
+                        && open.id().equals(Ids.parse(id).orElse(null)))
+                .findAny()
+                .orElseThrow(() -> Refusal.notFound("No loss with this id waits for you to acknowledge it."));
+        interventions.acknowledge(loss.id(), by);
+        counter(Action.ACKNOWLEDGE).increment();
+    }
+
+    /**
+     * Each command stands alone: one that is refused holds no other back.
+     *
+     * @param shownAt when the operator's list was read, if that is known
+     */
+    public Tally takeOnEach(Operator operator, List<String> ids, Instruction instruction, @Nullable Instant shownAt) {
         if (instruction.chosen() != Action.RETRY && instruction.chosen() != Action.REJECT) {
             throw Refusal.invalid("Only retry and reject take several commands.");
         }
@@ -77,7 +105,11 @@ public final class Actions {
         var tally = new Tally(new ArrayList<>(), new ArrayList<>());
         for (String id : new LinkedHashSet<>(ids)) {
             try {
-                take(operator, id, instruction);
+                take(operator, id, instruction, dossier -> {
+                    if (shownAt != null && dossier.wasActedOnAfter(shownAt)) {
+                        throw Refusal.conflict("Someone has acted on it since your list was read.");
+                    }
+                });
                 tally.done().add(id);
             } catch (Refusal refusal) {
                 tally.refused().add(new Refused(id, refusal.getMessage()));
@@ -96,13 +128,20 @@ public final class Actions {
 
     private boolean apply(Action action, UUID id, Instruction instruction, Signature by) {
         return switch (action) {
-            case HAPPENED -> interventions.happened(id, instruction.parsedAnswer(), by);
+            case HAPPENED -> interventions.happened(id, fitting(id, instruction.parsedAnswer()), by);
             case DID_NOT_HAPPEN -> interventions.didNotHappen(id, by);
             case SEND_AGAIN -> interventions.sendAgain(id, by);
             case RETRY -> interventions.retry(id, by);
             case REJECT -> interventions.reject(id, by);
             case ACKNOWLEDGE -> interventions.acknowledge(id, by);
         };
+    }
+
+    private JsonNode fitting(UUID id, JsonNode answer) {
+        answers.misfit(id, answer).ifPresent(misfit -> {
+            throw Refusal.invalid(misfit);
+        });
+        return answer;
     }
 
     private Counter counter(Action action) {

@@ -26,6 +26,11 @@ public record Instruction(
 
     private static final int MAX_REASON_LENGTH = 2_000;
 
+    /** What a refused form shows again. The operator must choose anew, having read why. */
+    public Instruction withoutAction() {
+        return new Instruction(null, reason, answer, null);
+    }
+
     Action chosen() {
         return Action.of(requireNonNullElse(action, ""));
     }
@@ -47,7 +52,8 @@ public record Instruction(
 
     JsonNode parsedAnswer() {
         try {
-            return StrictJson.parse(Pasted.trim(requireNonNullElse(answer, "")).getBytes(UTF_8));
+            return StrictJson.parseValue(
+                    Pasted.trim(requireNonNullElse(answer, "")).getBytes(UTF_8));
         } catch (InvalidBodyException e) {
             String pointer = e.error().pointer();
             throw Refusal.invalid(

@@ -37,9 +37,7 @@ record Body(JsonNode json) {
                 member("reason", JsonNode::isString, "text")
                         .map(JsonNode::stringValue)
                         .orElse(null),
-                member("answer", JsonNode::isObject, "an object")
-                        .map(JsonNode::toString)
-                        .orElse(null),
+                member("answer", answer -> true, "JSON").map(JsonNode::toString).orElse(null),
                 member("seen", JsonNode::isString, "the command's version, as text")
                         .map(JsonNode::stringValue)
                         .orElse(null));

@@ -48,6 +48,12 @@ record JsonApi(Overviews overviews, Search search, Dossiers dossiers, Actions ac
     @PostMapping("/commands/{action}")
     Actions.Tally actOnEach(Operator operator, @PathVariable String action, InputStream content) throws IOException {
         Body body = Body.read(content, "reason", "ids");
-        return actions.takeOnEach(operator, body.ids(), body.instruction(action));
+        return actions.takeOnEach(operator, body.ids(), body.instruction(action), null);
+    }
+
+    @PostMapping("/losses/{id}/acknowledge")
+    Overview acknowledgeLoss(Operator operator, @PathVariable String id, InputStream content) throws IOException {
+        actions.acknowledgeLoss(operator, id, Body.read(content, "reason").instruction("acknowledge"));
+        return overviews.of(operator);
     }
 }

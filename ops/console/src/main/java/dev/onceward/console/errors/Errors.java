@@ -1,7 +1,7 @@
 package dev.onceward.console.errors;
 
 import dev.onceward.schema.Problem;
-import dev.onceward.schema.database.Failures;
+import dev.onceward.schema.failures.Failures;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -53,7 +53,13 @@ public class Errors implements ErrorController {
         String advice = request.getMethod().equals("POST")
                 ? "The action may have been taken, so read the history before you repeat it."
                 : "Try again.";
-        send(request, response, 503, "The database did not answer in time. " + advice);
+        send(
+                request,
+                response,
+                503,
+                Failures.isUnchecked(failure)
+                        ? "Nothing was changed: the database has restarted, and no API or processor has checked it for lost commits yet."
+                        : "The database did not answer in time. " + advice);
     }
 
     @RequestMapping("/error")

@@ -10,8 +10,12 @@ import dev.onceward.console.records.Dossiers;
 import dev.onceward.console.records.Overviews;
 import dev.onceward.console.records.Query;
 import dev.onceward.console.records.Search;
+import dev.onceward.schema.State;
+import dev.onceward.schema.database.Database;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -23,7 +27,7 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 /** An action that is taken redirects, so that a reload cannot repeat it. One that is refused shows its form again. */
 @Controller
-record Pages(Overviews overviews, Search search, Dossiers dossiers, Actions actions) {
+record Pages(Overviews overviews, Search search, Dossiers dossiers, Actions actions, Database database) {
     private static final Instruction BLANK = new Instruction(null, null, null, null);
 
     @GetMapping("/sign-in")
@@ -45,7 +49,12 @@ record Pages(Overviews overviews, Search search, Dossiers dossiers, Actions acti
                 .addObject("typed", BLANK)
                 .addObject("ticked", List.of());
         try {
-            return page.addObject("found", search.find(operator, query, Search.PAGE_SIZE));
+            // The form carries what it counts, so that it cannot act on a command that was parked later.
+            page.addObject("shownAt", database.unchecked().now());
+            Search.Page found = search.find(operator, query, Search.PAGE_SIZE);
+            boolean showsParked = found.commands().stream().anyMatch(command -> command.isIn(State.PARKED));
+            return page.addObject("found", found)
+                    .addObject("counted", showsParked ? parked(operator, query) : List.of());
         } catch (Refusal refusal) {
             return refused(page, refusal, BLANK);
         }
@@ -58,18 +67,18 @@ record Pages(Overviews overviews, Search search, Dossiers dossiers, Actions acti
             Instruction typed,
             @RequestParam(name = "id", defaultValue = "") List<String> ticked,
             @RequestParam(defaultValue = "false") boolean all,
+            @RequestParam(defaultValue = "") List<String> counted,
+            @RequestParam(required = false) @Nullable Instant shownAt,
             RedirectAttributes next) {
         try {
-            List<String> ids = all ? parked(operator, query) : ticked;
-            next.addFlashAttribute("tally", actions.takeOnEach(operator, ids, typed))
+            List<String> ids = all ? counted : ticked;
+            next.addFlashAttribute("tally", actions.takeOnEach(operator, ids, typed, shownAt))
                     .addFlashAttribute("taken", typed)
                     .addAllAttributes(Map.of(
                             "q", query.q(), "tenant", query.tenant(), "type", query.type(), "state", query.state()));
             return new ModelAndView("redirect:/commands");
         } catch (Refusal refusal) {
-            return refused(find(operator, query), refusal, typed)
-                    .addObject("ticked", ticked)
-                    .addObject("all", all);
+            return refused(find(operator, query), refusal, typed).addObject("ticked", ticked);
         }
     }
 
@@ -95,6 +104,12 @@ record Pages(Overviews overviews, Search search, Dossiers dossiers, Actions acti
         }
     }
 
+    @PostMapping("/losses/{id}")
+    ModelAndView acknowledgeLoss(Operator operator, @PathVariable String id, Instruction typed) {
+        actions.acknowledgeLoss(operator, id, typed);
+        return new ModelAndView("redirect:/");
+    }
+
     private List<String> parked(Operator operator, Query query) {
         return search.find(operator, query.onlyParked(), Actions.MAX_AT_ONCE).commands().stream()
                 .map(command -> command.id().toString())
@@ -107,6 +122,6 @@ record Pages(Overviews overviews, Search search, Dossiers dossiers, Actions acti
 
     private static ModelAndView refused(ModelAndView page, Refusal refusal, Instruction typed) {
         page.setStatus(HttpStatusCode.valueOf(refusal.status()));
-        return page.addObject("refusal", refusal.getMessage()).addObject("typed", typed);
+        return page.addObject("refusal", refusal.getMessage()).addObject("typed", typed.withoutAction());
     }
 }

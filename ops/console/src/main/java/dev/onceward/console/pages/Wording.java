@@ -52,7 +52,8 @@ public final class Wording {
 
     public String event(String event) {
         return switch (event) {
-            case "called" -> "First call that may have reached the provider";
+            case "called" -> "A call that may have reached the provider";
+            case "doubted" -> "From here on, the provider may have been called";
             case "reported" -> "The provider reported an outcome";
             case "contradicted" -> "A late reply contradicted the record";
             case "retry" -> "Retried";

@@ -27,20 +27,29 @@ public record Dossier(
         return new Dossier(command, traceparent, request, outcome, progress, contradicted, version, reports, events);
     }
 
+    /** Whether an operator has acted on it since then. */
+    public boolean wasActedOnAfter(Instant time) {
+        return history.stream()
+                .anyMatch(event -> event.operator() != null && event.at().isAfter(time));
+    }
+
     /**
      * Where an unfinished command stands.
      *
      * @param nextRunAt null while it waits for an operator
      * @param leaseEndsAt set while a call's lease runs
      * @param resendPlanned whether the provider is about to be called once more
-     * @param decidedBy {@code provider} or {@code operator}, if a decision waits to be settled
+     * @param wasInDoubt whether a call may have left
+     * @param decidedBy {@code provider}, {@code operator} or {@code caller}, if a decision waits to be settled
      */
     public record Progress(
             int crashes,
             @Nullable Instant nextRunAt,
             @Nullable Instant leaseEndsAt,
             boolean resendPlanned,
+            boolean wasInDoubt,
             @Nullable String decidedBy,
+            @Nullable String decidedState,
             @Nullable String decision) {}
 
     /** An outcome that the provider reported. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.onceward.console.access.Operator;
 import dev.onceward.console.errors.Refusal;
+import dev.onceward.schema.Interventions;
 import dev.onceward.schema.State;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Rows;
@@ -20,14 +21,10 @@ import org.springframework.stereotype.Component;
 public final class Dossiers {
     private static final int MAX_ENTRIES = 200;
 
-    static final String UNACKNOWLEDGED = """
-            contradicts and not exists (
-              select from onceward.interventions
-              where command_id = evidence.command_id and action = 'acknowledge' and made_at > received_at offset 0)
-            """;
-
-    private static final String COMMAND = """
-            select %s, traceparent, request, body, crashes, run_at, decided_by, decision_body,
+    private static final String COMMAND =
+            """
+            select %s, traceparent, request, body, crashes, run_at, decided_by, decision_state, decision_body,
+                   in_doubt_since is not null as was_in_doubt,
                    case when call_ends_at > now() then call_ends_at end as lease_ends_at,
                    exists (select from onceward.evidence where command_id = wanted.id and %s) as contradicted,
                    resend_allowed and run_at is not null as resend_planned,
@@ -36,7 +33,7 @@ public final class Dossiers {
                      (select count(*) from onceward.evidence where command_id = wanted.id),
                      extract(epoch from call_ends_at), call_ends_at > now()), 'UTF8')), 'hex'), 16) as version
             %s
-            """.formatted(Summary.COLUMNS, UNACKNOWLEDGED, Summary.JOINED);
+            """.formatted(Summary.COLUMNS, Interventions.UNACKNOWLEDGED_CONTRADICTION, Summary.JOINED);
 
     private static final String EVIDENCE =
             "select * from onceward.evidence where command_id = :id order by received_at desc limit :limit";
@@ -45,8 +42,10 @@ public final class Dossiers {
             select * from (
               select made_at as at, action as event, operator, reason from onceward.interventions where command_id = :id
               union all select created_at, 'accepted', null, null from onceward.commands where id = :id
-              union all select in_doubt_since, 'called', null, null from onceward.unfinished
+              union all select started_at, 'called', null, null from onceward.calls where command_id = :id
+              union all select in_doubt_since, 'doubted', null, null from onceward.unfinished
                         where id = :id and in_doubt_since is not null
+                          and not exists (select from onceward.calls where command_id = :id and started_at <= in_doubt_since)
               union all select received_at, case when contradicts then 'contradicted' else 'reported' end, null, null
                         from onceward.evidence where command_id = :id
               union all select completed_at, state, null, null from onceward.outcomes where id = :id
@@ -59,7 +58,7 @@ public final class Dossiers {
     private final Database database;
 
     Dossiers(Database database) {
-        this.database = database;
+        this.database = database.unchecked();
     }
 
     /** Throws a {@link Refusal} if the operator has no such command. */
@@ -96,7 +95,9 @@ public final class Dossiers {
                 Rows.instantOrNull(row, "run_at"),
                 Rows.instantOrNull(row, "lease_ends_at"),
                 row.getBoolean("resend_planned"),
+                row.getBoolean("was_in_doubt"),
                 row.getString("decided_by"),
+                row.getString("decision_state"),
                 text(row, "decision_body"));
     }
 

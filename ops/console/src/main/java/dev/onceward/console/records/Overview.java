@@ -1,5 +1,6 @@
 package dev.onceward.console.records;
 
+import dev.onceward.schema.recovery.Losses;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param stuck the oldest that are parked or await verification
  * @param contradictions the number with contradicting evidence that nobody has acknowledged
  * @param contradicted the latest of those
+ * @param losses of commits, which nobody has acknowledged. Only an administrator sees them
  */
 public record Overview(
         Rates perMinute,
@@ -20,6 +22,7 @@ public record Overview(
         List<Summary> stuck,
         int contradictions,
         List<Summary> contradicted,
+        List<Losses.Loss> losses,
         Instant at) {
 
     /** The commands that were accepted lately, and those of them that have succeeded or been rejected. */

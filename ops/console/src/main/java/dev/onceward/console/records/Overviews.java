@@ -1,9 +1,11 @@
 package dev.onceward.console.records;
 
 import dev.onceward.console.access.Operator;
+import dev.onceward.schema.Interventions;
 import dev.onceward.schema.State;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Rows;
+import dev.onceward.schema.recovery.Losses;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -63,12 +65,12 @@ public final class Overviews {
             group by command_id
             order by max(received_at) desc
             limit :listed
-            """.formatted(Dossiers.UNACKNOWLEDGED);
+            """.formatted(Interventions.UNACKNOWLEDGED_CONTRADICTION);
 
     private final Database database;
 
     Overviews(Database database) {
-        this.database = database;
+        this.database = database.unchecked();
     }
 
     public Overview of(Operator operator) {
@@ -85,6 +87,7 @@ public final class Overviews {
                 Summary.of(scope.query(STUCK, Rows::id, listed), scope),
                 contradicted.isEmpty() ? 0 : contradicted.get(0).getValue(),
                 Summary.of(contradicted.stream().map(Map.Entry::getKey).toList(), scope),
+                scope.isEverything() ? new Losses(database).unacknowledged() : List.of(),
                 now);
     }
 

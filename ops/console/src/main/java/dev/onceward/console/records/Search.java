@@ -81,7 +81,7 @@ public final class Search {
     private final Database database;
 
     Search(Database database) {
-        this.database = database;
+        this.database = database.unchecked();
     }
 
     public Page find(Operator operator, Query query, int size) {

@@ -1,8 +1,7 @@
-package dev.onceward.cli.operating;
+package dev.onceward.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.onceward.kafka.KafkaClients;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,34 +17,41 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.TopicPartition;
-import org.springframework.util.Assert;
+import org.apache.kafka.common.errors.TimeoutException;
 
-/** Reads the command topic from a time up to where it ends now. */
-final class TopicReader {
-    private static final Duration PATIENCE = Duration.ofSeconds(15);
-    private static final int PROGRESS_STEP = 250_000;
+/** Reads the command topic from a time up to where it ends now, without moving the processors' offsets. */
+public final class TopicReader {
+    private final KafkaClients kafka;
+    private final Duration patience;
 
-    private TopicReader() {}
+    /** @param patience for each of Kafka's answers */
+    public TopicReader(KafkaClients kafka, Duration patience) {
+        this.kafka = kafka;
+        this.patience = patience;
+    }
 
-    static void read(KafkaClients kafka, Instant from, Consumer<List<ConsumerRecord<byte[], byte[]>>> batches) {
+    /** Returns whether there is such a topic. */
+    public boolean read(Instant from, Consumer<List<ConsumerRecord<byte[], byte[]>>> batches) {
         String topic = kafka.settings().topic();
-        try (var consumer = kafka.newConsumer()) {
-            Map<TopicPartition, Long> times = consumer.partitionsFor(topic, PATIENCE).stream()
+        try (var consumer = kafka.newReader()) {
+            Map<TopicPartition, Long> times = consumer.partitionsFor(topic, patience).stream()
                     .collect(Collectors.toMap(
                             partition -> new TopicPartition(topic, partition.partition()),
                             partition -> Math.max(from.toEpochMilli(), 0)));
-            Assert.state(!times.isEmpty(), "There is no topic " + topic + ".");
-            Map<TopicPartition, Long> ends = consumer.endOffsets(times.keySet(), PATIENCE);
-            Map<TopicPartition, OffsetAndTimestamp> starts = new HashMap<>(consumer.offsetsForTimes(times, PATIENCE));
+            if (times.isEmpty()) {
+                return false;
+            }
+            Map<TopicPartition, Long> ends = consumer.endOffsets(times.keySet(), patience);
+            Map<TopicPartition, OffsetAndTimestamp> starts = new HashMap<>(consumer.offsetsForTimes(times, patience));
             starts.values().removeIf(Objects::isNull);
             consumer.assign(starts.keySet());
             starts.forEach((partition, start) -> consumer.seek(partition, start.offset()));
-
             Set<TopicPartition> unread = new HashSet<>(starts.keySet());
-            long count = 0;
             while (!unread.isEmpty()) {
-                ConsumerRecords<byte[], byte[]> polled = consumer.poll(PATIENCE);
-                Assert.state(!polled.nextOffsets().isEmpty(), "Kafka stopped answering. It is safe to run this again.");
+                ConsumerRecords<byte[], byte[]> polled = consumer.poll(patience);
+                if (polled.nextOffsets().isEmpty()) {
+                    throw new TimeoutException("Kafka stopped answering. It is safe to run this again.");
+                }
                 List<ConsumerRecord<byte[], byte[]>> batch = new ArrayList<>();
                 polled.nextOffsets().forEach((partition, next) -> {
                     long end = requireNonNull(ends.get(partition));
@@ -58,11 +64,8 @@ final class TopicReader {
                     }
                 });
                 batches.accept(batch);
-                if ((count + batch.size()) / PROGRESS_STEP > count / PROGRESS_STEP) {
-                    System.err.println((count + batch.size()) + " messages so far");
-                }
-                count += batch.size();
             }
+            return true;
         }
     }
 }

@@ -1,4 +1,4 @@
-package dev.onceward.api.openapi;
+package dev.onceward.schema.json;
 
 import com.github.victools.jsonschema.generator.FieldScope;
 import com.github.victools.jsonschema.generator.Option;
@@ -11,27 +11,25 @@ import com.github.victools.jsonschema.module.jackson.JacksonSchemaModule;
 import com.github.victools.jsonschema.module.jakarta.validation.JakartaValidationModule;
 import com.github.victools.jsonschema.module.jakarta.validation.JakartaValidationOption;
 import dev.onceward.handler.Text;
-import dev.onceward.schema.json.Json;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.springframework.core.Nullness;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The JSON Schemas of payloads and results, with their validation rules. */
-final class Schemas {
+/** The JSON Schemas of payloads, results and providers' answers, with their validation rules. */
+public final class JsonSchemas {
+    private JsonSchemas() {}
 
-    private Schemas() {}
-
-    /** A member is required only if the API would refuse a request without it. */
-    static JsonNode ofPayload(Class<?> payload, String location) {
+    /** For what we read. A member is required only if we would refuse a value without it. */
+    public static JsonNode ofInput(Class<?> payload, String location) {
         SchemaGeneratorConfigBuilder rules =
                 rules(field -> field.getType().isPrimitive() || text(field).isPresent());
         return generate(rules.with(Option.FORBIDDEN_ADDITIONAL_PROPERTIES_BY_DEFAULT), payload, location);
     }
 
     /** A later release may add members. Those that JSpecify calls non-null are always there. */
-    static JsonNode ofResult(Class<?> result, String location) {
+    public static JsonNode ofResult(Class<?> result, String location) {
         return generate(rules(field -> Nullness.forField(field.getRawMember()) == Nullness.NON_NULL), result, location);
     }
 
@@ -48,6 +46,7 @@ final class Schemas {
                 .with(new JakartaValidationModule(
                         JakartaValidationOption.NOT_NULLABLE_FIELD_IS_REQUIRED,
                         JakartaValidationOption.INCLUDE_PATTERN_EXPRESSIONS));
+        rules.forTypesInGeneral().withCustomDefinitionProvider(ScalarSchemas::of);
         rules.forFields()
                 .withRequiredCheck(isRequired)
                 .withNullableCheck(field -> isRequired.test(field) ? Boolean.FALSE : null)

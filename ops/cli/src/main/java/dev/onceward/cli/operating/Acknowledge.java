@@ -1,0 +1,21 @@
+package dev.onceward.cli.operating;
+
+import dev.onceward.schema.Interventions;
+import dev.onceward.schema.database.Database;
+import java.util.UUID;
+import picocli.CommandLine;
+
+/** Ends the alerts that wait for a person to have looked. */
+@CommandLine.Command(
+        name = "acknowledge",
+        description = "Ends the alert about a loss of commits, or a contradicted command.")
+public final class Acknowledge extends Intervening {
+    Acknowledge() {
+        super("contradicted, and no loss has this id");
+    }
+
+    @Override
+    boolean apply(Database database, UUID id, Interventions.Signature by) {
+        return new Interventions(database).acknowledge(id, by);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.onceward.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.onceward.schema.background.Repeater;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.catalina.Lifecycle;
+import org.apache.catalina.connector.Connector;
+import org.apache.coyote.AbstractProtocol;
+import org.apache.coyote.Processor;
+import org.apache.coyote.http11.Http11NioProtocol;
+import org.apache.tomcat.util.net.NioEndpoint;
+import org.apache.tomcat.util.net.NioEndpoint.NioSocketWrapper;
+import org.springframework.boot.tomcat.TomcatConnectorCustomizer;
+import org.springframework.core.env.Environment;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * Keeps clients that stop sending or reading from using up one of our services' connections or threads. While either is
+ * short, it hangs up on those that Tomcat has been waiting for longest. An application's server is left alone.
+ */
+final class SlowClientGuard implements TomcatConnectorCustomizer {
+    // Each round frees a few dozen connections, so thousands that stall at once are gone within two seconds.
+    private static final Duration PAUSE = Duration.ofMillis(25);
+    private static final double CONNECTIONS_IN_USE = 0.95;
+    // A thread is far scarcer than a connection, and a client that works keeps one waiting for a round trip at most.
+    private static final Duration SLOW_ON_THREAD = Duration.ofMillis(50);
+    // For probes and scrapes. They take their buffers from the same heap as all others.
+    private static final int MANAGEMENT_CONNECTIONS = 100;
+
+    /** @param isIdle between two requests, where hanging up may catch an honest client's next one */
+    private record Waiting(NioSocketWrapper socket, Duration time, boolean isIdle, boolean holdsThread) {}
+
+    private final int managementPort;
+
+    SlowClientGuard(Environment settings) {
+        managementPort = settings.getProperty("management.server.port", Integer.class, -1);
+    }
+
+    @Override
+    public void customize(Connector connector) {
+        var protocol = (Http11NioProtocol) connector.getProtocolHandler();
+        // Tomcat shows its connections only to subclasses, and Boot lets us choose none for the management port.
+        Method getEndpoint = requireNonNull(ReflectionUtils.findMethod(AbstractProtocol.class, "getEndpoint"));
+        ReflectionUtils.makeAccessible(getEndpoint);
+        var endpoint = (NioEndpoint) requireNonNull(ReflectionUtils.invokeMethod(getEndpoint, protocol));
+        List<Repeater> running = new ArrayList<>();
+        connector.addLifecycleListener(event -> {
+            if (event.getType().equals(Lifecycle.BEFORE_START_EVENT)) {
+                if (managementPort > 0 && connector.getPort() == managementPort) {
+                    protocol.setMaxConnections(MANAGEMENT_CONNECTIONS);
+                }
+                running.add(new Repeater("slow client guard", PAUSE, () -> makeRoom(endpoint)));
+            } else if (event.getType().equals(Lifecycle.AFTER_STOP_EVENT)) {
+                running.forEach(Repeater::close);
+            }
+        });
+    }
+
+    private static void makeRoom(NioEndpoint endpoint) {
+        int maxConnections = endpoint.getMaxConnections();
+        long surplus =
+                maxConnections < 0 ? 0 : endpoint.getConnectionCount() - (long) (maxConnections * CONNECTIONS_IN_USE);
+        int spareThreads = endpoint.getMaxThreads() / 4;
+        boolean threadsAreShort = endpoint.getCurrentThreadsBusy() > endpoint.getMaxThreads() - spareThreads;
+        if (surplus <= 0 && !threadsAreShort) {
+            return;
+        }
+        List<Waiting> longestFirst = endpoint.getConnections().stream()
+                .flatMap(socket -> waiting((NioSocketWrapper) socket).stream())
+                .sorted(Comparator.comparing(Waiting::isIdle).thenComparing(Waiting::time, Comparator.reverseOrder()))
+                .toList();
+        longestFirst.stream()
+                .filter(one -> one.time().compareTo(Submission.SLOW_ARRIVAL) > 0)
+                .limit(Math.max(surplus, 0))
+                .forEach(SlowClientGuard::hangUp);
+        longestFirst.stream()
+                .filter(one ->
+                        threadsAreShort && one.holdsThread() && one.time().compareTo(SLOW_ON_THREAD) > 0)
+                .forEach(SlowClientGuard::hangUp);
+    }
+
+    // The time counts from the request's first byte, so sending a byte now and then gains nothing.
+    private static Optional<Waiting> waiting(NioSocketWrapper socket) {
+        if (socket.interestOps() == 0) {
+            return Optional.empty(); // It waits for us, or for its command.
+        }
+        long start = socket.getCurrentProcessor() instanceof Processor processor
+                ? processor.getRequest().getStartTimeNanos()
+                : -1;
+        return Optional.of(new Waiting(
+                socket,
+                start == -1
+                        ? Duration.between(Instant.ofEpochMilli(socket.getLastWrite()), Instant.now())
+                        : Duration.ofNanos(System.nanoTime() - start),
+                start == -1 && !socket.interestOpsHas(SelectionKey.OP_WRITE),
+                ((ReentrantLock) socket.getLock()).isLocked()));
+    }
+
+    // To Tomcat this looks as if the client had hung up, so it wakes the thread that waits and cleans up as usual.
+    private static void hangUp(Waiting slow) {
+        try {
+            SocketChannel channel = slow.socket().getSocket().getIOChannel();
+            if (channel != null) {
+                boolean isWriting = slow.socket().interestOpsHas(SelectionKey.OP_WRITE);
+                channel.shutdownInput();
+                if (isWriting) {
+                    channel.shutdownOutput();
+                }
+            }
+        } catch (IOException expected) {
+            // It has just been closed.
+        }
+    }
+}
