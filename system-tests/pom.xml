@@ -16,8 +16,8 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
-    <!-- These need more than a JDK. -Pinstalled runs them. -->
-    <excludedGroups>installed</excludedGroups>
+    <!-- These need more than a JDK, or take long. -Pinstalled runs them. -->
+    <excludedGroups>installed,slow</excludedGroups>
   </properties>
 
   <dependencies>
@@ -92,7 +92,12 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-security</artifactId>
+      <artifactId>spring-boot-starter-security-oauth2-resource-server</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.onceward</groupId>
+      <artifactId>command-testkit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -169,7 +174,7 @@
     <profile>
       <id>installed</id>
       <properties>
-        <groups>installed</groups>
+        <groups>installed,slow</groups>
         <excludedGroups/>
       </properties>
     </profile>

@@ -15,6 +15,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.deser.AbstractDeserializer;
+import tools.jackson.databind.deser.ValueInstantiator;
 import tools.jackson.databind.deser.bean.BeanDeserializerBase;
 import tools.jackson.databind.deser.std.ContainerDeserializerBase;
 import tools.jackson.databind.ser.bean.BeanSerializerBase;
@@ -59,7 +60,10 @@ final class AnswerClasses {
             return Optional.empty();
         }
         Class<?> type = bean.handledType();
-        if (!bean.getValueInstantiator().canInstantiate()) {
+        ValueInstantiator maker = bean.getValueInstantiator();
+        boolean makesObjects =
+                maker.canCreateUsingDefault() || maker.canCreateFromObjectWith() || maker.canCreateUsingDelegate();
+        if (!(writerOf(type) instanceof BeanSerializerBase ? makesObjects : maker.canInstantiate())) {
             return Optional.of(type.getName() + " has no constructor that Jackson can use. Mark one with @JsonCreator");
         }
         if (hidesAllItsFields(type)) {
@@ -76,11 +80,15 @@ final class AnswerClasses {
     }
 
     private static boolean hidesAllItsFields(Class<?> type) {
-        ValueSerializer<?> writer = Json.MAPPER._serializationContext().findValueSerializer(type);
+        ValueSerializer<?> writer = writerOf(type);
         return (writer instanceof UnknownSerializer
                         || (writer instanceof BeanSerializerBase bean
                                 && !bean.properties().hasNext()))
                 && Arrays.stream(type.getDeclaredFields())
                         .anyMatch(field -> !Modifier.isStatic(field.getModifiers()) && !field.isSynthetic());
+    }
+
+    private static ValueSerializer<?> writerOf(Class<?> type) {
+        return Json.MAPPER._serializationContext().findValueSerializer(type);
     }
 }

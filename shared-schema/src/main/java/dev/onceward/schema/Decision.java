@@ -25,7 +25,11 @@ public record Decision(State state, byte[] body) {
         return new Decision(State.SUCCEEDED, new byte[0]);
     }
 
-    /** @param exactly false for a provider's own answer, whose class may write members that it does not read */
+    /**
+     * The outcome that it holds.
+     *
+     * @param exactly false for a provider's own answer, whose class may write members that it does not read
+     */
     public <A> Outcome<A> read(Class<A> answer, boolean exactly) {
         Assert.state(body.length > 0, "The provider has acted, but its answer is missing. Give it in a verdict");
         ObjectReader reader = Json.MAPPER.readerFor(answer);

@@ -23,9 +23,8 @@ public final class Interventions {
     private static final String DUE =
             "attempts = 0, crashes = 0, free_retries = 0, run_at = now(), publish_at = now(), in_flight = false";
 
-    // A command that is pending or parked, and that nobody has decided, provably has had no effect: a call that may
-    // have
-    // left would have put it in doubt. What has been prepared must be settled, which only a processor can do.
+    // A command that is pending or parked, and that nobody has decided, provably has had no effect: a call that
+    // may have left would have put it in doubt. What has been prepared must be settled, which takes a processor.
     // This waits for a handler that holds the claim, and then finds the command gone or calling.
     private static final String END_WITHOUT_EFFECT = """
             given as (
@@ -114,7 +113,7 @@ public final class Interventions {
         return cancel(id, () -> {});
     }
 
-    /** @param ifEnded runs if it has ended at once */
+    /** The same, with a task to run if the command has ended at once. */
     public boolean cancel(UUID id, Runnable ifEnded) {
         List<Boolean> isFinal = database.query(
                 CANCEL,
@@ -130,7 +129,7 @@ public final class Interventions {
         return !isFinal.isEmpty();
     }
 
-    /** Gives a command that waits for an operator, or backs off, a fresh set of attempts. One that is in doubt stays in doubt. */
+    /** Gives a fresh set of attempts to a command that waits for an operator, or backs off. A doubt stays. */
     public boolean retry(UUID id, Signature by) {
         return intervene(RETRY, "retry", by, id);
     }

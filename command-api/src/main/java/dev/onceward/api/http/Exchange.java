@@ -3,6 +3,7 @@ package dev.onceward.api.http;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
@@ -29,6 +30,8 @@ public final class Exchange implements AsyncListener {
 
     // A request that has been refused, perhaps for want of a token, keeps its place only this long.
     private static final Duration MAX_REFUSED_AGE = Duration.ofSeconds(3);
+    // Shorter than the container's own limit, which closes the connection without an answer.
+    private static final Duration MAX_PAUSE_IN_BODY = Duration.ofSeconds(10);
     // What fits the container's buffer, so that writing it cannot block.
     private static final int SMALL_ANSWER_BYTES = 8 * 1024;
 
@@ -51,6 +54,7 @@ public final class Exchange implements AsyncListener {
     private final @Nullable CompletableFuture<?> dispatchEnded;
     private final boolean admitted;
     private volatile Body body;
+    private volatile CompletableFuture<Boolean> moreOfBody = completedFuture(true);
     private volatile @Nullable Answer heldRefusal;
     private boolean holdsShare;
     private int heldBytes;
@@ -131,12 +135,21 @@ public final class Exchange implements AsyncListener {
         if (admitted) {
             capacity.arriving.add(this);
         }
+        awaitMoreOfBody();
+    }
+
+    /** Starts the wait for the body's next bytes afresh. */
+    void awaitMoreOfBody() {
+        moreOfBody.complete(true);
+        moreOfBody = new CompletableFuture<Boolean>().orTimeout(MAX_PAUSE_IN_BODY.toSeconds(), SECONDS);
+        moreOfBody.exceptionally(timeout -> {
+            answerTooSlow();
+            return false;
+        });
     }
 
     void bodyIsRead() {
-        if (body == Body.ARRIVING) {
-            capacity.arriving.remove(this);
-        }
+        stopAwaitingBody();
         body = Body.READ;
     }
 
@@ -183,6 +196,13 @@ public final class Exchange implements AsyncListener {
             return body == Body.UNTOUCHED ? RequestBody.discard(this) : completedFuture(true);
         } catch (IOException | IllegalStateException gone) {
             return failedFuture(gone);
+        }
+    }
+
+    private void stopAwaitingBody() {
+        if (body == Body.ARRIVING) {
+            capacity.arriving.remove(this);
+            moreOfBody.complete(true);
         }
     }
 
@@ -255,9 +275,7 @@ public final class Exchange implements AsyncListener {
             ended = true;
         }
         releaseShare();
-        if (body == Body.ARRIVING) {
-            capacity.arriving.remove(this);
-        }
+        stopAwaitingBody();
     }
 
     @Override

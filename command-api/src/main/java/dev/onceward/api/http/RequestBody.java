@@ -77,6 +77,7 @@ public final class RequestBody implements ReadListener {
 
     @Override
     public void onDataAvailable() throws IOException {
+        exchange.awaitMoreOfBody();
         byte[] chunk = new byte[CHUNK_BYTES];
         while (!body.isDone() && !in.isFinished() && in.isReady()) {
             readChunk(chunk);

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.onceward.handler.Text;
 import dev.onceward.schema.json.BodyError;
 import jakarta.validation.Valid;
@@ -15,8 +17,11 @@ import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.annotation.JsonNaming;
 
 class InspectorTest {
     private static final Inspector INSPECTOR = new Inspector(new DefaultListableBeanFactory());
@@ -91,6 +96,35 @@ class InspectorTest {
                         .errors())
                 .extracting(BodyError::pointer)
                 .containsExactly("/part_count");
+    }
+
+    @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
+    record Invoice(
+            @Min(1) int totalAmount,
+            List<@Valid Invoice> subInvoices,
+            @Valid Payment paidBy) {}
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+    @JsonSubTypes(@JsonSubTypes.Type(value = Card.class, name = "card"))
+    interface Payment {}
+
+    @JsonNaming(PropertyNamingStrategies.KebabCaseStrategy.class)
+    record Card(@Min(1) int lastDigits) implements Payment {}
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        {"total_amount":0}                                              | /total_amount
+        {"total_amount":1,"sub_invoices":[{"total_amount":0}]}          | /sub_invoices/0/total_amount
+        {"total_amount":1,"paid_by":{"kind":"cash"}}                    | /paid_by/kind
+        {"total_amount":1,"paid_by":{"last-digits":1}}                  | /paid_by/kind
+        {"total_amount":1,"paid_by":{"kind":"card","last-digits":0}}    | /paid_by/last-digits
+        {"total_amount":1,"paid_by":{"last-digits":"1","kind":"card"}}  | /paid_by/last-digits
+        {"total_amount":1,"paid_by":{"x":1,"last-digits":1,"kind":"card"}} | /paid_by/x
+        """)
+    void aPointerSpellsEachStepAsTheJsonDoes(String body, String pointer) {
+        assertThat(INSPECTOR.inspect(body.getBytes(UTF_8), Invoice.class).errors())
+                .extracting(BodyError::pointer)
+                .containsExactly(pointer);
     }
 
     @Test

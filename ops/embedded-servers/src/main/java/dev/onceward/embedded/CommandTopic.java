@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -141,18 +142,23 @@ public final class CommandTopic implements AutoCloseable {
 
     /** All that it holds now. */
     public List<ConsumerRecord<byte[], byte[]>> read() {
-        Map<TopicPartition, OffsetAndMetadata> ends = offsets(OffsetSpec.latest());
         List<ConsumerRecord<byte[], byte[]>> messages = new ArrayList<>();
+        read(messages::add);
+        return messages;
+    }
+
+    /** The same, one at a time. */
+    public void read(Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+        Map<TopicPartition, OffsetAndMetadata> ends = offsets(OffsetSpec.latest());
         try (var consumer = new KafkaConsumer<>(connection, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
             consumer.assign(ends.keySet());
             consumer.seekToBeginning(ends.keySet());
             while (ends.entrySet().stream()
                     .anyMatch(end ->
                             consumer.position(end.getKey()) < end.getValue().offset())) {
-                consumer.poll(Duration.ofMillis(100)).forEach(messages::add);
+                consumer.poll(Duration.ofMillis(100)).forEach(reader);
             }
         }
-        return messages;
     }
 
     @Override

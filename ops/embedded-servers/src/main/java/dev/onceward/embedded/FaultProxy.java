@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A TCP proxy on loopback that cuts, stalls and swallows on demand. */
 public final class FaultProxy implements AutoCloseable {
-    private final InetSocketAddress target;
+
     private final ServerSocket listener;
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable String> marker = new AtomicReference<>();
@@ -29,6 +29,7 @@ public final class FaultProxy implements AutoCloseable {
         thread.setDaemon(true);
         return thread;
     });
+    private volatile InetSocketAddress target;
     private volatile CountDownLatch flowing = new CountDownLatch(0);
     private volatile boolean refusing;
     private volatile BooleanSupplier dropping = () -> false;
@@ -42,6 +43,11 @@ public final class FaultProxy implements AutoCloseable {
 
     public int port() {
         return listener.getLocalPort();
+    }
+
+    /** Leads new connections to another server. */
+    public void retarget(InetSocketAddress server) {
+        target = server;
     }
 
     /** Resets the connections that are open. */

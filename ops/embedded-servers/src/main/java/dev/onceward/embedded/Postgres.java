@@ -25,8 +25,8 @@ public final class Postgres implements Server {
     private @Nullable EmbeddedPostgres running;
     private boolean retired;
 
-    Postgres(Path folder, Path log) {
-        data = folder.resolve("postgres");
+    Postgres(Path folder, String name, Path log) {
+        data = folder.resolve(name);
         this.log = log;
         Path passwordFile = folder.resolve("postgres.password");
         password = Patience.unchecked(() -> Files.readString(
@@ -74,7 +74,9 @@ public final class Postgres implements Server {
                     .setServerConfig("max_wal_size", "2GB")
                     .start();
             postmaster().ifPresent(Reaper::watch);
-            demandPassword();
+            if (!Files.exists(data.resolve(Standby.SIGNAL_FILE))) {
+                demandPassword();
+            }
         } catch (IOException e) {
             throw new IllegalStateException("PostgreSQL did not start; see " + log + ". " + e.getMessage(), e);
         }
@@ -124,6 +126,17 @@ public final class Postgres implements Server {
         running = null;
     }
 
+    /** Changes a setting of the whole server. Open sessions heed it from their next statement on. */
+    public void set(String setting, String value) {
+        JdbcClient jdbc = address().jdbc();
+        jdbc.sql("alter system set " + setting + " = '" + value + "'").update();
+        jdbc.sql("select pg_reload_conf()").query().singleValue();
+    }
+
+    Path data() {
+        return data;
+    }
+
     synchronized void retire() {
         retired = true;
     }
@@ -132,7 +145,8 @@ public final class Postgres implements Server {
     private void demandPassword() throws IOException {
         JdbcClient jdbc = address().jdbc();
         jdbc.sql("alter role " + USER + " password '" + password + "'").update();
-        Files.writeString(data.resolve("pg_hba.conf"), "host all all " + Ports.LOOPBACK + "/32 scram-sha-256\n");
+        Files.writeString(
+                data.resolve("pg_hba.conf"), "host all,replication all " + Ports.LOOPBACK + "/32 scram-sha-256\n");
         jdbc.sql("select pg_reload_conf()").query().singleValue();
     }
 

@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 import org.springframework.util.FileSystemUtils;
 
@@ -27,7 +26,7 @@ public final class Stack implements AutoCloseable {
     private final LocalIssuer issuer;
     private final Deque<JavaProcess> services = new ArrayDeque<>();
     private final List<JavaProcess> brokers = new ArrayList<>();
-    private @Nullable Postgres postgres;
+    private final List<Postgres> databases = new ArrayList<>();
     private boolean closed;
 
     /** A stack whose data is deleted at its end. */
@@ -80,11 +79,14 @@ public final class Stack implements AutoCloseable {
 
     /** Returns when it takes connections. */
     public synchronized Postgres startPostgres() {
-        requireOpen();
-        var started = new Postgres(folder, logs.resolve("postgres.log"));
-        postgres = started;
+        Postgres started = newPostgres("postgres");
         started.start();
         return started;
+    }
+
+    /** Returns when it has caught up with the primary. */
+    public synchronized Standby startStandby(Postgres primary) {
+        return new Standby(primary, newPostgres("standby-" + databases.size()));
     }
 
     /** Returns at once. */
@@ -162,10 +164,8 @@ public final class Stack implements AutoCloseable {
             }
             tier.forEach(temporary ? JavaProcess::kill : JavaProcess::close);
         }
-        if (postgres != null) {
-            postgres.retire();
-            postgres.close();
-        }
+        databases.forEach(Postgres::retire);
+        databases.forEach(Postgres::close);
         Patience.unchecked(() -> {
             lock.close();
             return FileSystemUtils.deleteRecursively(temporary ? folder : scratch());
@@ -177,6 +177,13 @@ public final class Stack implements AutoCloseable {
         boolean extended = launch.jvmOptions().stream().anyMatch(option -> option.startsWith("-Dloader.path="));
         String jar = execJar(module).toString();
         return extended ? List.of("-cp", jar, JavaProcess.BOOT_LAUNCHER) : List.of("-jar", jar);
+    }
+
+    private Postgres newPostgres(String name) {
+        requireOpen();
+        var server = new Postgres(folder, name, logs.resolve(name + ".log"));
+        databases.add(server);
+        return server;
     }
 
     private Path scratch() {

@@ -2,9 +2,11 @@ package dev.onceward.insurance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.onceward.embedded.Patience;
 import dev.onceward.embedded.insurer.InsurerSimulator;
 import dev.onceward.embedded.insurer.Ledger;
 import dev.onceward.embedded.insurer.Mischief;
+import dev.onceward.schema.Interventions;
 import dev.onceward.schema.State;
 import dev.onceward.testkit.OncewardTest;
 import dev.onceward.testkit.TestEngine;
@@ -15,6 +17,8 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -40,6 +44,7 @@ class ExternalHandlersTest {
 
     @AfterEach
     void mendTheInsurer() {
+        INSURER.comeBack();
         INSURER.usually(() -> Mischief.NONE, Duration.ZERO);
     }
 
@@ -95,6 +100,30 @@ class ExternalHandlersTest {
         mendTheInsurer();
         assertThat(command.advance(Duration.ofDays(30))).isAwaitingVerification();
         assertThat(INSURER.ledger().requests(command.id())).isEqualTo(sent).isGreaterThan(100);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPolicyWhoseCallsNeverLeaveCanBeEndedAndFreesItsQuote(boolean byItsCaller) {
+        IssuePolicy request = newPolicyRequest();
+        INSURER.goDown();
+        // The client checks a connection only once it has been idle this long, and a call on a dead one is in doubt.
+        Patience.pause(Duration.ofMillis(200));
+        var command = engine.run(IssuePolicy.TYPE, request).advance(Duration.ofMinutes(1));
+
+        assertThat(
+                        byItsCaller
+                                ? engine.interventions().cancel(command.id())
+                                : engine.interventions()
+                                        .reject(
+                                                command.id(),
+                                                new Interventions.Signature("olga", "The insurer is gone")))
+                .isTrue();
+
+        INSURER.comeBack();
+        assertThat(command.advance(Duration.ofHours(1)).state()).isEqualTo(State.REJECTED);
+        assertThat(INSURER.ledger().requests(command.id())).isZero();
+        assertThat(engine.run(IssuePolicy.TYPE, request)).hasSucceeded();
     }
 
     private StartQuote newQuoteRequest() {

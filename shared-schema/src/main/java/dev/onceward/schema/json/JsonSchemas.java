@@ -12,6 +12,7 @@ import com.github.victools.jsonschema.module.jakarta.validation.JakartaValidatio
 import com.github.victools.jsonschema.module.jakarta.validation.JakartaValidationOption;
 import dev.onceward.handler.Text;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.springframework.core.Nullness;
 import tools.jackson.databind.JsonNode;
@@ -46,7 +47,9 @@ public final class JsonSchemas {
                 .with(new JakartaValidationModule(
                         JakartaValidationOption.NOT_NULLABLE_FIELD_IS_REQUIRED,
                         JakartaValidationOption.INCLUDE_PATTERN_EXPRESSIONS));
-        rules.forTypesInGeneral().withCustomDefinitionProvider(ScalarSchemas::of);
+        rules.forTypesInGeneral()
+                .withCustomDefinitionProvider(ScalarSchemas::of)
+                .withArrayUniqueItemsResolver(array -> array.getType().isInstanceOf(Set.class) ? Boolean.TRUE : null);
         rules.forFields()
                 .withRequiredCheck(isRequired)
                 .withNullableCheck(field -> isRequired.test(field) ? Boolean.FALSE : null)

@@ -7,8 +7,10 @@ create table onceward.incarnation (
   timeline   text, -- null until a service has noted it, and where the server does not tell
   checked_at timestamptz not null
 );
+-- A database that holds records may be an old backup, so it starts out unchecked.
 insert into onceward.incarnation (started_at, table_oid, checked_at)
-values (pg_postmaster_start_time(), 'onceward.incarnation'::regclass, now());
+select time, 'onceward.incarnation'::regclass, time
+from (select case when exists (select from onceward.commands) then 'epoch' else pg_postmaster_start_time() end) as run (time);
 
 -- Our statements start with this, so that none of them runs on records that may be incomplete.
 create function onceward.require_checked() returns void language plpgsql stable as $$

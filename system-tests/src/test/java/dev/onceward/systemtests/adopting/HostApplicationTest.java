@@ -3,21 +3,21 @@ package dev.onceward.systemtests.adopting;
 import static dev.onceward.systemtests.fixture.Requests.assertProblem;
 import static dev.onceward.systemtests.fixture.Requests.eventually;
 import static dev.onceward.systemtests.fixture.Requests.newKey;
+import static dev.onceward.systemtests.pack.Behaviour.SUCCEED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.onceward.api.CallerResolver;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
+import dev.onceward.handler.Caller;
 import dev.onceward.handler.CommandType;
 import dev.onceward.systemtests.adopting.host.Host;
-import dev.onceward.systemtests.fixture.Servers;
 import dev.onceward.systemtests.fixture.Site;
 import dev.onceward.systemtests.pack.Probe;
-import java.net.URI;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -41,27 +41,69 @@ class HostApplicationTest {
     private static final Site SITE = new Site();
 
     @AutoClose
-    private static final ConfigurableApplicationContext HOST = Host.start(SITE);
+    private static final ConfigurableApplicationContext HOST = Host.start(SITE.launch);
 
-    private final URI address =
-            ApiClient.onLoopback(HOST.getEnvironment().getRequiredProperty("local.server.port", Integer.class));
-    private final ApiClient caller =
-            ApiClient.of(address, Servers.STACK.issuer().token("acme", "alice"));
-    private final ApiClient anyone = new ApiClient(address, Map.of());
-    private final ApiClient user =
-            anyone.with("Authorization", "Basic " + Base64.getEncoder().encodeToString("user:secret".getBytes(UTF_8)));
+    private final ApiClient caller = Host.client(HOST, "alice");
+    private final ApiClient anyone = Host.client(HOST);
+    private final ApiClient user = withPassword(anyone, "user");
 
     @Test
     void itsEndpointsStayBehindItsOwnSecurity() {
-        assertThat(HOST.getBeanNamesForType(SecurityFilterChain.class)).containsExactly("defaultSecurityFilterChain");
+        assertThat(HOST.getBeanNamesForType(SecurityFilterChain.class)).containsExactly("ownChain");
         for (String path : List.of("/own", "/notes")) {
             assertThat(List.of(anyone.get(path), caller.get(path), user.get(path)))
                     .extracting(Reply::status)
-                    .containsExactly(401, 401, 200);
+                    .containsExactly(401, 200, 200);
         }
-        assertThat(caller.get("/commands/../own").status()).isEqualTo(404);
-        assertProblem(user.post("/notes", newKey(), "{}"), 401, "unauthenticated");
-        assertProblem(anyone.get("/commands/openapi.json"), 401, "unauthenticated");
+    }
+
+    @Test
+    void itsRulesGuardTheCommandsPathsToo() {
+        ApiClient admin = Host.client(HOST, "alice", "admin");
+        String key = newKey();
+
+        assertThat(List.of(
+                        caller.post("/refunds", key, SUCCEED.json()),
+                        admin.post("/closed", key, SUCCEED.json()),
+                        anyone.post("/refunds", key, SUCCEED.json())))
+                .extracting(Reply::status)
+                .containsExactly(403, 403, 401);
+        assertProblem(anyone.post("/open", key, SUCCEED.json()), 401, "unauthenticated");
+        assertThat(SITE.records(key)).isZero();
+
+        Reply refund = admin.post("/refunds", key, SUCCEED.json());
+        assertThat(refund.status()).isEqualTo(202);
+        assertThat(refund.header("X-Content-Type-Options"))
+                .as("its security's headers")
+                .isEqualTo("nosniff");
+        assertThat(admin.send("POST", refund.location() + "/cancel", null)
+                        .join()
+                        .status())
+                .isEqualTo(403);
+    }
+
+    static class CallersByName {
+        @Bean
+        CallerResolver callers() {
+            return authentication ->
+                    authentication.getName().equals("guest") ? null : new Caller("staff", authentication.getName());
+        }
+    }
+
+    @Test
+    void aSignInThatIsNoJwtNeedsACallerResolver() {
+        String key = newKey();
+
+        assertProblem(user.post("/notes", key, "{}"), 403, "forbidden");
+
+        try (var site = new Site();
+                var host = Host.start(site.launch, CallersByName.class)) {
+            Reply note = withPassword(Host.client(host), "bob").waiting(25).post("/notes", key, "{\"noteText\":\"a\"}");
+
+            assertThat(note.status()).isEqualTo(201);
+            assertProblem(withPassword(Host.client(host), "eve").get(note.location()), 404, "command-not-found");
+            assertProblem(withPassword(Host.client(host), "guest").post("/notes", key, "{}"), 403, "forbidden");
+        }
     }
 
     @Test
@@ -143,6 +185,11 @@ class HostApplicationTest {
     @ParameterizedTest
     @MethodSource("mistakes")
     void aMistakeInItsSetUpStopsTheStartAndSaysWhatToChange(Class<?> mistake, String message) {
-        assertThatThrownBy(() -> Host.start(SITE, mistake)).hasStackTraceContaining(message);
+        assertThatThrownBy(() -> Host.start(SITE.launch, mistake)).hasStackTraceContaining(message);
+    }
+
+    private static ApiClient withPassword(ApiClient client, String name) {
+        return client.with(
+                "Authorization", "Basic " + Base64.getEncoder().encodeToString((name + ":secret").getBytes(UTF_8)));
     }
 }

@@ -27,6 +27,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -126,6 +128,43 @@ class OpenApiTest {
         assertThat(DOCUMENT.at("/paths/~1scoped-probes/post/security/0/bearer/0")
                         .asString())
                 .isEqualTo("probe:write");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        bytes    | "AAEC"                      | ["AAEC"]
+        numbers  | [1]                         | ["1"]
+        decimal  | 1.50                        | "1.50"
+        big      | 100000000000000000000       | 1.5
+        small    | 7                           | 40000
+        real     | 0.5                         | "0.5"
+        letter   | "a"                         | "ab"
+        flag     | true                        | 1
+        link     | "https://shop.example/a"    | {}
+        currency | "EUR"                       | {}
+        locale   | "tr-TR"                     | {}
+        instant  | "2027-01-01T00:00:00Z"      | 1798763400
+        offset   | "2027-01-01T00:00:00+03:00" | 1798763400
+        zoned    | "2027-01-01T00:00:00+03:00" | 1798763400
+        date     | "2027-01-01"                | [2027,1,1]
+        time     | "10:15:00"                  | [10,15]
+        local    | "2027-01-01T10:15:00"       | {}
+        month    | "2027-01"                   | {}
+        duration | "PT30S"                     | 30
+        period   | "P1M"                       | {}
+        zone     | "Europe/Istanbul"           | {}
+        tags     | ["a"]                       | ["a","a"]
+        prices   | {"a":1.5}                   | {"a":"1.5"}
+        """)
+    void theDocumentAndTheApiAgreeOnEachCommonType(String member, String good, String bad) {
+        JsonNode schema = DOCUMENT.at("/components/schemas/SampleRequest");
+        String accepted = "{\"" + member + "\":" + good + "}";
+        String refused = "{\"" + member + "\":" + bad + "}";
+
+        assertThat(violations(schema, accepted)).isEmpty();
+        assertThat(post(waiting, "/samples", newKey(), accepted).status()).isEqualTo(201);
+        assertThat(violations(schema, refused)).isNotEmpty();
+        assertThat(post(client, "/samples", newKey(), refused).status()).isEqualTo(400);
     }
 
     @Test

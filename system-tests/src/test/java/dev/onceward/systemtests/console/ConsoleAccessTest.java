@@ -13,6 +13,7 @@ import dev.onceward.systemtests.fixture.Site;
 import java.net.InetAddress;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import no.nav.security.mock.oauth2.MockOAuth2Server;
 import no.nav.security.mock.oauth2.token.DefaultOAuth2TokenCallback;
@@ -46,6 +47,7 @@ class ConsoleAccessTest {
                         .with(JWT + "public-key-location", "")
                         .with(JWT + "jwk-set-uri", ApiClient.onLoopback(Ports.free()) + "/jwks")
                         .with("onceward.console.fixed-tenant", "acme")
+                        .with("onceward.console.role-claims", "realm_access.roles")
                         .with("onceward.console.session-lifetime", LIFETIME))
                 .awaitReady();
     }
@@ -60,7 +62,12 @@ class ConsoleAccessTest {
     @Test
     void aSessionsLifetimeCountsFromTheSignIn() {
         provider.enqueueCallback(new DefaultOAuth2TokenCallback(
-                "default", "u-17", "JWT", null, Map.of("scope", "onceward.operate"), 3600));
+                "default",
+                "u-17",
+                "JWT",
+                null,
+                Map.of("realm_access", Map.of("roles", List.of("onceward.operate"))),
+                3600));
         var visitor = new ApiClient(console.address(), Map.of());
         Reply toProvider = visitor.get("/oauth2/authorization/onceward");
         await("a slow sign-in").pollDelay(LIFETIME).until(() -> true);

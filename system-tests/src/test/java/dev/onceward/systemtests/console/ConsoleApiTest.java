@@ -36,6 +36,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The console alone, on records that no processor touches. Each test has a tenant of its own. */
 class ConsoleApiTest {
@@ -63,26 +64,67 @@ class ConsoleApiTest {
     void onlyAGoodTokenWithRightsGetsIn() {
         assertProblem(operator.with("Authorization", null).get("/api/overview"), 401, "unauthorized");
         Map.of("aud", "another-service", "iss", "urn:another").forEach((claim, value) -> {
-            var claims = ISSUER.claims(tenant, "eve").put("scope", "onceward.admin");
+            var claims = ISSUER.claims(tenant, "eve").put("roles", "onceward.admin");
             assertProblem(with(claims.put(claim, value)).get("/api/overview"), 401, "unauthorized");
         });
-        var endless = ISSUER.claims(tenant, "eve").put("scope", "onceward.admin");
+        var endless = ISSUER.claims(tenant, "eve").put("roles", "onceward.admin");
         assertProblem(with(endless.without("exp")).get("/api/overview"), 401, "unauthorized");
 
         Reply caller = Site.client(CONSOLE, tenant, "alice", "orders").get("/api/overview");
         assertThat(caller.status()).isEqualTo(403);
         assertThat(caller.text("/detail")).contains("onceward.operate");
-        var tenantless = ISSUER.claims(tenant, "eve").put("scope", "onceward.operate");
+        var tenantless = ISSUER.claims(tenant, "eve").put("roles", "onceward.operate");
         assertThat(with(tenantless.without("tenant_id")).get("/api/overview").status())
                 .isEqualTo(403);
 
-        var unusable = ISSUER.claims(tenant, "").put("scope", "onceward.admin").put("client_id", "shared");
+        var unusable = ISSUER.claims(tenant, "").put("roles", "onceward.admin").put("client_id", "shared");
         assertThat(with(unusable).get("/api/overview").status()).isEqualTo(403);
 
         assertThat(admin.get("/").location()).as("a token opens no page").endsWith("/oauth2/authorization/onceward");
         assertThat(admin.get("/oauth2/authorization/onceward").location())
                 .startsWith(NOBODY + "/authorize")
                 .contains("code_challenge_method=S256");
+    }
+
+    @Test
+    void rightsComeFromRolesAndNeverFromAScope() {
+        ObjectNode assigned = ISSUER.claims(tenant, "olga");
+        assigned.putArray("roles").add("onceward.operate");
+
+        assertThat(with(ISSUER.claims(tenant, "eve").put("scope", "onceward.admin"))
+                        .get("/api/overview")
+                        .status())
+                .isEqualTo(403);
+        assertThat(with(assigned).get("/api/overview").status()).isEqualTo(200);
+    }
+
+    @Test
+    void aCommandThatIsKnownToHaveHappenedCannotBeRejected() {
+        UUID id = inDoubt();
+        post(operator, id + "/happened", "{\"reason\":\"Phoned\",\"answer\":{}}");
+        sql("update onceward.unfinished set state = 'parked', run_at = null, publish_at = null where id = ?", id);
+
+        assertThat(post(operator, "reject", several(id)).text("/refused/0/detail"))
+                .contains("known to have happened");
+        assertThat(SITE.recordOf(id)).containsEntry("state", "parked");
+    }
+
+    @Test
+    void onlyAnAdministratorSeesAndAcknowledgesALossOfCommits() {
+        sql("insert into onceward.losses (started_at, restored) values (now(), ?)", 7);
+        String acknowledge = "/api/losses/" + admin.get("/api/overview").text("/losses/0/id") + "/acknowledge";
+
+        assertThat(operator.get("/api/overview").json().get("losses")).isEmpty();
+        assertProblem(
+                operator.send("POST", acknowledge, BodyPublishers.ofString(REASON))
+                        .join(),
+                404,
+                "not-found");
+        assertThat(admin.send("POST", acknowledge, BodyPublishers.ofString(REASON))
+                        .join()
+                        .json()
+                        .get("losses"))
+                .isEmpty();
     }
 
     @Test
@@ -132,13 +174,14 @@ class ConsoleApiTest {
 
     @Test
     void oneRefusalHoldsNoOtherCommandBack() {
-        UUID pending = record(newKey());
+        UUID inDoubt = inDoubt();
         UUID parked = parked(newKey());
-        Reply tally = post(operator, "reject", several(pending, parked));
+
+        Reply tally = post(operator, "reject", several(inDoubt, parked));
         assertThat(tally.text("/done/0")).isEqualTo(parked.toString());
-        assertThat(tally.text("/refused/0/detail")).contains("Only a parked command");
+        assertThat(tally.text("/refused/0/detail")).contains("may have had an effect");
         assertThat(found(operator, "state=rejected")).containsExactly(parked);
-        assertThat(found(operator, "state=pending")).containsExactly(pending);
+        assertThat(found(operator, "state=awaiting_verification")).containsExactly(inDoubt);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.onceward.systemtests.console;
 
+import static dev.onceward.systemtests.fixture.Requests.eventually;
 import static dev.onceward.systemtests.fixture.Requests.newKey;
 import static dev.onceward.systemtests.fixture.Requests.order;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -102,6 +103,7 @@ class ConsoleBrowserTest {
         assertThat(browser.value("reason")).isEqualTo("Şule saw it in their portal");
         browser.photograph("verdict");
 
+        browser.choose("happened");
         browser.type("answer", browser.value("answer") + "}");
         browser.enter(DECIDE);
         agency.awaitDoneOnce(Kind.NEITHER, id);
@@ -125,6 +127,7 @@ class ConsoleBrowserTest {
         browser.enter(DECIDE_ON_SEVERAL);
         assertThat(browser.text("[role=alert]")).contains("Give a reason");
         browser.photograph("bulk");
+        browser.choose("reject");
 
         browser.type("reason", "Test data");
         browser.enter(DECIDE_ON_SEVERAL);
@@ -137,6 +140,57 @@ class ConsoleBrowserTest {
         assertThat(browser.text("[role=status]")).contains("2");
         assertThat(states(ids)).containsOnly("rejected");
         assertThat(states(List.of(foreign))).containsOnly("parked");
+    }
+
+    @Test
+    void aVerdictThatDoesNotFitIsRefusedByItsMembers() {
+        UUID id = agency.submit(Kind.NEITHER, newKey(), Mischief.ACT_AND_DROP_REPLY);
+        agency.awaitLeftForOperator(Kind.NEITHER, id);
+        signIn("acme", "onceward.operate");
+        browser.open("/commands/" + id);
+
+        browser.choose("happened");
+        browser.type("answer", "{\"quoteNumber\":\"Q-7\",\"premum\":5}");
+        browser.type("reason", "Phoned");
+        browser.enter(DECIDE);
+
+        assertThat(browser.text("[role=alert]")).contains("/premum");
+        assertThat(browser.all("#decide input:checked")).isEmpty();
+        assertThat(states(List.of(id))).containsOnly("awaiting_verification");
+    }
+
+    @Test
+    void thePageShowsEachCallAndGoingBackSendsNoFurtherOne() {
+        UUID id = agency.submit(Kind.NEITHER, newKey(), Mischief.DROP_REQUEST, Mischief.ACT_AND_DROP_REPLY);
+        agency.awaitLeftForOperator(Kind.NEITHER, id);
+        signIn("acme", "onceward.operate");
+        browser.open("/commands/" + id);
+        browser.choose("send-again");
+        browser.type("reason", "They have nothing");
+        browser.enter(DECIDE);
+        eventually(() -> assertThat(agency.insurer.ledger().requests(id)).isEqualTo(2));
+        agency.awaitLeftForOperator(Kind.NEITHER, id);
+
+        browser.driver.navigate().back();
+
+        assertThat(browser.all("#decide input:checked")).isEmpty();
+        browser.open("/commands/" + id);
+        assertThat(browser.text("#history")).containsSubsequence("called", "They have nothing", "called");
+    }
+
+    @Test
+    void allThatASearchFoundLeavesOutWhatWasParkedSince() {
+        UUID shown = park("wonka", newKey(), Behaviour.THROW.json());
+        signIn("wonka", "onceward.operate");
+        browser.open("/commands?state=parked");
+        UUID unseen = park("wonka", newKey(), Behaviour.THROW.json());
+
+        browser.choose("true");
+        browser.choose("reject");
+        browser.type("reason", "Test data");
+        browser.enter(DECIDE_ON_SEVERAL);
+
+        assertThat(states(List.of(shown, unseen))).containsExactly("rejected", "parked");
     }
 
     @Test
@@ -256,8 +310,8 @@ class ConsoleBrowserTest {
         assertThat(inSession().get("/").status()).isEqualTo(200);
     }
 
-    private void signIn(String tenant, String scope) {
-        Map<String, Object> claims = Map.of("tenant_id", tenant, "scope", scope, "preferred_username", "olga");
+    private void signIn(String tenant, String role) {
+        Map<String, Object> claims = Map.of("tenant_id", tenant, "roles", List.of(role), "preferred_username", "olga");
         provider.enqueueCallback(new DefaultOAuth2TokenCallback("default", "u-17", "JWT", null, claims, 3600));
         browser.open("/sign-in");
         browser.driver.manage().deleteAllCookies();

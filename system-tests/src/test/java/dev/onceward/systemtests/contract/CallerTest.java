@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.embedded.LocalIssuer;
+import dev.onceward.embedded.Service;
 import dev.onceward.handler.Caller;
 import dev.onceward.systemtests.fixture.Servers;
 import dev.onceward.systemtests.fixture.Site;
@@ -159,6 +160,38 @@ class CallerTest extends Contract {
                         .post("/scoped-probes", key, SUCCEED.json())
                         .status())
                 .isEqualTo(202);
+    }
+
+    @Test
+    void aTypesScopeGuardsReadingListingAndCancellingToo() {
+        ApiClient allowed = Site.client(API, key, "s", "probe:write");
+        ApiClient unscoped = Site.client(API, key, "s");
+        String location = allowed.post("/scoped-probes", key, SUCCEED.json()).location();
+
+        assertProblem(unscoped.get(location), 403, "forbidden");
+        assertProblem(unscoped.get("/commands/by-key?type=scoped-probe&key=" + key), 403, "forbidden");
+        assertProblem(unscoped.send("POST", location + "/cancel", null).join(), 403, "forbidden");
+        assertThat(unscoped.get("/commands?state=pending").body()).doesNotContain(key);
+        assertThat(allowed.get("/commands?state=pending").body()).contains(key);
+    }
+
+    @Test
+    void aSettingDemandsAScopeForAllTypesOrForOne() {
+        try (Service strict = SITE.api(SITE.launch
+                .with("onceward.caller.required-scope", "Commands.Use")
+                .with("onceward.caller.required-scopes.create-order", "Orders.Write"))) {
+            ApiClient stranger = Site.client(strict, "t", "s");
+            ApiClient user = Site.client(strict, "t", "s", "Commands.Use");
+
+            assertProblem(stranger.post("/probes", key, SUCCEED.json()), 403, "forbidden");
+            assertProblem(stranger.get("/orders/" + key), 403, "forbidden");
+            assertProblem(user.post("/orders", key, order(1)), 403, "forbidden");
+            assertThat(user.post("/probes", key, SUCCEED.json()).status()).isEqualTo(202);
+            assertThat(Site.client(strict, "t", "s", "Commands.Use", "Orders.Write")
+                            .post("/orders", key, order(1))
+                            .status())
+                    .isEqualTo(202);
+        }
     }
 
     private Reply post(String token) {

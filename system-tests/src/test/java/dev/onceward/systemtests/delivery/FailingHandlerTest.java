@@ -1,5 +1,6 @@
 package dev.onceward.systemtests.delivery;
 
+import static dev.onceward.systemtests.fixture.Requests.eventually;
 import static dev.onceward.systemtests.fixture.Requests.order;
 import static dev.onceward.systemtests.pack.Behaviour.SUCCEED;
 import static dev.onceward.systemtests.pack.Behaviour.THROW;
@@ -96,6 +97,35 @@ class FailingHandlerTest {
             assertThat(SITE.effects(seventh)).isZero();
         }
         SITE.awaitNoLag();
+    }
+
+    @Test
+    void whatABatchWritesForACommandThatItRejectsIsUndone() {
+        List<UUID> ids = SITE.recordQuietly(Probe.BATCHED, SUCCEED.json(), Behaviour.REJECT.json(), SUCCEED.json());
+
+        SITE.deliver(Probe.BATCHED, 0, ids);
+
+        SITE.awaitState(ids.get(1), "rejected");
+        assertThat(ids).extracting(SITE::effects).containsExactly(1L, 0L, 1L);
+    }
+
+    @Test
+    void aFailedBatchAndAFailedHookAreCountedAndLoggedWithoutTheirMessages() {
+        List<UUID> ids = SITE.recordQuietly(
+                Probe.BATCHED, THROW.json("card-4111"), Behaviour.THROW_AFTER_COMMIT.json("card-4111"));
+
+        SITE.deliver(Probe.BATCHED, 0, ids);
+
+        SITE.awaitOneEffectEach(ids.subList(1, 2));
+        eventually(() ->
+                assertThat(processor.metric("onceward_hooks_failed_total")).isOne());
+        assertThat(processor.metric("onceward_batches_failed_total")).isPositive();
+        assertThat(processor.log())
+                .contains(
+                        "A batch of",
+                        "An after-commit hook of batched-probe failed",
+                        "\tat dev.onceward.systemtests.pack.ProbePack")
+                .doesNotContain("card-4111");
     }
 
     @Test

@@ -49,7 +49,7 @@ class LocalProviderTest {
     void theLinkSignsInAnAdministratorForTheConsoleAlone() throws Exception {
         JWTClaimsSet claims = signIn(provider.link());
         assertThat(claims.getClaims())
-                .containsEntry("scope", "onceward.admin")
+                .containsEntry("roles", "onceward.admin")
                 .containsEntry("nonce", "n-1")
                 .doesNotContainKey("tenant_id");
         assertThat(claims.getAudience()).containsExactly(LocalProvider.CLIENT).doesNotContain(LocalIssuer.AUDIENCE);
@@ -59,8 +59,15 @@ class LocalProviderTest {
     void aTenantsLinkSignsInItsOperator() throws Exception {
         String tenant = "Müller & Söhne + 株式会社";
         assertThat(signIn(LocalProvider.forTenant(provider.link(), tenant)).getClaims())
-                .containsEntry("scope", "onceward.operate")
+                .containsEntry("roles", "onceward.operate")
                 .containsEntry("tenant_id", tenant);
+    }
+
+    @Test
+    void aTenantsLinkOpensNothingElse() {
+        String link = LocalProvider.forTenant(provider.link(), "acme");
+        assertRefused(open(link.replace("&tenant=acme", "")), 403);
+        assertRefused(open(link.replace("&tenant=acme", "&tenant=globex")), 403);
     }
 
     @Test
@@ -76,7 +83,7 @@ class LocalProviderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"&tenant=", "&tenant=+", "&Tenant=acme", "&acme"})
+    @ValueSource(strings = {"&Tenant=acme", "&acme"})
     void aMistypedTenantMakesNoAdministrator(String addition) {
         assertRefused(open(provider.link() + addition), 400);
     }

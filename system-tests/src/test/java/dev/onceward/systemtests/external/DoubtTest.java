@@ -1,6 +1,5 @@
 package dev.onceward.systemtests.external;
 
-import static dev.onceward.systemtests.fixture.Requests.assertProblem;
 import static dev.onceward.systemtests.fixture.Requests.eventually;
 import static dev.onceward.systemtests.fixture.Requests.joinAll;
 import static dev.onceward.systemtests.fixture.Requests.newKey;
@@ -105,10 +104,46 @@ class DoubtTest extends WithAgency {
         UUID id = AGENCY.submit(Kind.NEITHER, key);
         eventually(() -> assertThat(calls()).isGreaterThan(before + 3));
         SITE.awaitState(id, "pending");
-        assertProblem(client.send("POST", "/commands/" + id + "/cancel", null).join(), 409, "too-late");
+
         AGENCY.insurer.comeBack();
         AGENCY.awaitDoneOnce(Kind.NEITHER, id);
         assertThat(SITE.recordOf(id)).containsEntry("attempts", 1);
+    }
+
+    @Test
+    void aCommandWhoseCallsNeverLeaveIsListedAsStuckAndCanBeCancelled() {
+        AGENCY.insurer.goDown();
+        UUID id = AGENCY.submit(Kind.CAN_BE_ASKED, key);
+        eventually(() -> assertThat(SITE.recordOf(id).get("last_error")).isNotNull());
+        assertThat(CliRun.on(SITE, "stuck").output(0)).contains(id.toString());
+
+        // It is too late for the moment that each try takes.
+        eventually(() -> assertThat(client.send("POST", "/commands/" + id + "/cancel", null)
+                        .join()
+                        .text("/problem/code"))
+                .isEqualTo("cancelled"));
+
+        assertThat(SITE.database.count("select count(*) from quote_reservations where command_id = ?", id))
+                .isZero();
+        assertThat(ledger.requests(id)).isZero();
+    }
+
+    @Test
+    void aVerdictThatDoesNotFitTheAnswerIsRefusedByItsMembers() {
+        UUID id = AGENCY.submit(Kind.NEITHER, key, Mischief.ACT_AND_DROP_REPLY);
+        AGENCY.awaitLeftForOperator(Kind.NEITHER, id);
+
+        assertThat(CliRun.on(
+                                SITE,
+                                "verdict",
+                                id,
+                                "--reason",
+                                "Phoned",
+                                "--happened",
+                                "{\"quoteNumber\":\"\",\"premium\":-5,\"premum\":5}")
+                        .output(1))
+                .contains("/quoteNumber", "/premium", "/premum");
+        assertThat(SITE.recordOf(id)).containsEntry("state", "awaiting_verification");
     }
 
     @Test
@@ -154,6 +189,13 @@ class DoubtTest extends WithAgency {
                 .startsWith("succeeded")
                 .endsWith(" t");
         assertThat(SITE.recordOf(judged)).containsEntry("state", "rejected");
+        // The API saw none of it, so its gauge can rest only on the rows.
+        eventually(() ->
+                assertThat(AGENCY.api.metric("onceward_commands_contradicted")).isOne());
+        CliRun.on(SITE, "acknowledge", judged, "--reason", "The insurer withdrew it")
+                .output(0);
+        eventually(() ->
+                assertThat(AGENCY.api.metric("onceward_commands_contradicted")).isZero());
     }
 
     @Test

@@ -22,6 +22,7 @@ import dev.onceward.systemtests.fixture.Site;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -113,6 +114,15 @@ class GatewayTest {
     }
 
     @Test
+    void aKeyedPostToAPlainControllerIsNotRetried() {
+        NETWORK.loseReplyAround(key);
+
+        assertProblem(client.post("/plain/" + key, key, "{}"), 503, "unavailable");
+
+        assertThat(SITE.effects(UUID.fromString(key))).isOne();
+    }
+
+    @Test
     void aGetIsRetriedWithItsQueryAsItWasSent() {
         client.post("/orders", key + "+/==", order(1));
         NETWORK.loseReplyAround(key);
@@ -187,8 +197,10 @@ class GatewayTest {
     @Test
     @Order(AFTER_WAIT)
     void afterThreeTriesTheClientIsToldToRetry() {
+        // Between two tries come the question whether the path takes effect once, and its answer.
+        var messages = new AtomicInteger();
         var tries = new AtomicInteger();
-        NETWORK.dropWhen(() -> tries.incrementAndGet() > 0);
+        NETWORK.dropWhen(() -> messages.getAndIncrement() % 3 == 0 && tries.incrementAndGet() > 0);
         Reply reply = client.post("/orders", key, order(1));
         assertProblem(reply, 503, "unavailable");
         assertThat(reply.text("/detail")).endsWith("Retry with the same key.");

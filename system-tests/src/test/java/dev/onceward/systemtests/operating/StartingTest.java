@@ -18,6 +18,8 @@ class StartingTest {
         "api, spring.security.oauth2.resourceserver.jwt.audiences, '', jwt.audiences",
         "api, spring.security.oauth2.resourceserver.jwt.issuer-uri, '', jwt.issuer-uri",
         "api, spring.security.oauth2.resourceserver.jwt.public-key-location, '', need a key source",
+        "api, onceward.caller.required-scopes.create-ordre, a, names none of the types",
+        "processor, spring.kafka.properties.acks, 1, cannot work with spring.kafka.properties.acks=1",
         "processor, onceward.retention.keys, 1d, must be at least onceward.retention.results",
         "processor, onceward.handlers.atempts, 3, onceward.handlers.atempts",
         "processor, onceward.handlers.types.create-ordre.attempts, 3, names none of the handled types"

@@ -10,7 +10,8 @@ import dev.onceward.systemtests.fixture.Site;
 import java.util.List;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UpgradeTest {
 
@@ -29,15 +30,16 @@ class UpgradeTest {
     @AutoClose
     private final Site site = new Site();
 
-    @Test
-    void recordsOfMigration2ReplayAndComplete() {
+    @ParameterizedTest
+    @ValueSource(strings = {"2", "3"})
+    void recordsOfAnEarlierMigrationReplayAndComplete(String migration) {
         String request = order(1);
         String result = "{\"as\": \"it was stored\"}";
         Flyway.configure()
                 .dataSource(site.database.dataSource())
                 .schemas("onceward")
                 .locations("classpath:dev/onceward/schema/migrations")
-                .target("2")
+                .target(migration)
                 .load()
                 .migrate();
         site.database

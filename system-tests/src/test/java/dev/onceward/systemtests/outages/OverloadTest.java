@@ -73,7 +73,10 @@ class OverloadTest {
                 .toList();
         eventually(() -> assertThat(site.database.count("select count(*) from onceward.commands"))
                 .isEqualTo(50));
-        assertProblem(client.waiting(25).post("/orders", "refused", order(1)), 503, "unavailable");
+        // The oldest waiter makes room for this one.
+        CompletableFuture<Reply> latest = client.waiting(25).postAsync("/orders", newKey(), order(1));
+        eventually(
+                () -> assertThat(waiters).filteredOn(CompletableFuture::isDone).hasSize(1));
         assertThat(client.post("/orders", newKey(), order(1)).status()).isEqualTo(202);
 
         List<CompletableFuture<Reply>> queued;
@@ -91,7 +94,7 @@ class OverloadTest {
                 .extracting(reply -> reply.join().status())
                 .filteredOn(status -> status == 202)
                 .hasSize(3);
-        assertThat(site.records("refused")).isZero();
+        assertThat(latest).isNotDone();
 
         api.processes().forEach(ProcessHandle::destroy);
         assertThat(waiters)
@@ -138,7 +141,7 @@ class OverloadTest {
                                 "POST",
                                 "/batched-probes",
                                 BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(bodies.get(i % 3)))));
-        assertThat(replies).extracting(Reply::status).contains(503).isSubsetOf(201, 202, 400, 413, 503);
+        assertThat(replies).extracting(Reply::status).contains(503).isSubsetOf(201, 202, 400, 408, 413, 503);
         site.awaitNothingUnfinished();
         assertThat(services).allMatch(Service::isReady);
         assertThat(client.waiting(25)

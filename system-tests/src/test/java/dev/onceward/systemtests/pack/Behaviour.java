@@ -7,11 +7,13 @@ public enum Behaviour {
     REJECT,
     THROW,
     THROW_TWICE,
+    THROW_AFTER_COMMIT,
     RETURN_NULL,
     SWALLOW_SQL_ERROR,
     /** Ignores its interrupt. */
     HANG,
     HANG_IN_SQL,
+    RUN_OUT_OF_MEMORY,
     HALT,
     HALT_ONCE_BEFORE_COMMIT,
     HALT_ONCE_AFTER_COMMIT,

@@ -18,6 +18,7 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -26,6 +27,7 @@ import org.springframework.util.Assert;
 
 /** The tests' own pack, which the services load beside their jars. */
 @AutoConfiguration
+@Import(PlainController.class)
 public class ProbePack {
     public static final String GATE = "select pg_advisory_xact_lock(1)";
 
@@ -66,6 +68,11 @@ public class ProbePack {
     }
 
     @Bean
+    Handler<Sample, Sample> samples() {
+        return new Sample.Echo();
+    }
+
+    @Bean
     CommandType<Probe, Probe> scopedProbes() {
         return Probe.SCOPED;
     }
@@ -85,15 +92,12 @@ public class ProbePack {
         @Override
         public Map<UUID, Outcome<Probe>> handle(List<Command<Probe>> commands) {
             Map<UUID, Outcome<Probe>> outcomes = new HashMap<>();
-            commands.forEach(command -> outcomes.put(
-                    command.id(),
-                    command.payload().behaviour() == Behaviour.REJECT ? Single.REJECTION : each.handle(command)));
+            commands.forEach(command -> outcomes.put(command.id(), each.handle(command)));
             return outcomes;
         }
     }
 
     record Single(CommandType<Probe, Probe> type, JdbcClient jdbc) implements Handler<Probe, Probe> {
-        static final Outcome<Probe> REJECTION = Outcome.rejected("told-to", "It was told to refuse.");
 
         @Override
         public Outcome<Probe> handle(Command<Probe> command) {
@@ -104,13 +108,18 @@ public class ProbePack {
                 case LOG -> LoggerFactory.getLogger(ProbePack.class).info("Told to log");
                 case REJECT -> {
                     afterCommit(Single::halt);
-                    return REJECTION;
+                    return Outcome.rejected("told-to", "It was told to refuse.");
                 }
                 case RETURN_NULL -> {
                     return null;
                 }
                 case THROW -> throw new IllegalStateException("Told to throw \0 " + probe.note());
                 case THROW_TWICE -> Assert.state(command.attempt() > 2, "Not yet");
+                case THROW_AFTER_COMMIT ->
+                    afterCommit(() -> {
+                        throw new IllegalStateException(probe.note());
+                    });
+                case RUN_OUT_OF_MEMORY -> PlainController.runOutOfMemory();
                 case SWALLOW_SQL_ERROR -> swallowSqlError();
                 case HANG -> new Semaphore(0).acquireUninterruptibly();
                 case HANG_IN_SQL -> run("select pg_sleep(600)");

@@ -1,5 +1,6 @@
 package dev.onceward.cli.chaos;
 
+import dev.onceward.embedded.DatabaseAddress;
 import dev.onceward.schema.database.Rows;
 import java.util.BitSet;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Holds the clients' history against the database. The table of orders has no constraint that could hide a double. */
-record Audit(Rig rig, History history) {
+record Audit(DatabaseAddress database, History history) {
 
     private static final String COMMANDS = """
             select id, convert_from(request, 'UTF8')::json ->> 'customerId' as number, state, convert_from(body, 'UTF8') as result
@@ -41,13 +42,16 @@ record Audit(Rig rig, History history) {
             int number = Integer.parseInt(row.getString("customer_id"));
             orders[number]++;
             history.callersApart.check(
-                    row.getString("tenant").equals(Clients.tenantOf(number)), () -> "the tenant of order " + number);
+                    row.getString("tenant")
+                            .equals(history.keyOf(number).caller().tenant()),
+                    () -> "the tenant of order " + number);
         });
         IntStream.range(0, history.size()).forEach(number -> {
             accepted.check(history.idOf(number).isPresent(), () -> "order " + number);
-            history.idOf(number).ifPresent(id -> noneLost.check(succeeded.get(number), id::toString));
+            boolean isFinal = succeeded.get(number);
+            history.idOf(number).ifPresent(id -> noneLost.check(isFinal || history.wasForgotten(number), id::toString));
             noneDoubled.check(
-                    succeeded.get(number) ? orders[number] == 1 : orders[number] == 0,
+                    orders[number] == (isFinal ? 1 : 0) || (orders[number] == 1 && history.wasForgotten(number)),
                     () -> orders[number] + " orders for customer " + number);
         });
         return List.of(
@@ -58,14 +62,12 @@ record Audit(Rig rig, History history) {
                 storedAsTold,
                 history.otherBodyRefused,
                 history.callersApart,
-                history.onlyPromisedAnswers,
-                rig.offsetsWait,
-                rig.servicesSurvive);
+                history.onlyPromisedAnswers);
     }
 
     // The driver reads row by row only inside a transaction.
     private void stream(String sql, RowCallbackHandler rows) {
-        DataSource source = rig.database().dataSource();
+        DataSource source = database.dataSource();
         var jdbc = new JdbcTemplate(source);
         jdbc.setFetchSize(10_000);
         new TransactionTemplate(new JdbcTransactionManager(source))

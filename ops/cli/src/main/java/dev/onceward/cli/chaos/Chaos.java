@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -90,7 +91,7 @@ public final class Chaos implements Callable<Integer> {
     private List<Guarantee> run(Rig rig, List<Fault> plan) {
         long start = System.nanoTime();
         var random = new Random(seed);
-        var history = new History(commands);
+        var history = new History(commands, seed, rig.excuses);
         Map<Fault, Integer> struck = new ConcurrentSkipListMap<>();
         Runnable progress = () -> System.out.printf(
                 Locale.ROOT,
@@ -101,25 +102,34 @@ public final class Chaos implements Callable<Integer> {
         try (var clients = new Clients(rig, history, seed);
                 var reporter = new Repeater("progress", PROGRESS_PAUSE, progress::run)) {
             // Orders are let in a share at a time, so that every fault meets load and the faults span the whole run.
-            for (int i = 0; i < plan.size(); i++) {
+            var stuck = new AtomicBoolean();
+            for (int i = 0; i < plan.size() && !stuck.get(); i++) {
                 long share = commands / (plan.size() + 1L);
-                clients.allow((int) (share * (i + 1)));
-                long underWay = share * i + share / 10;
-                if (!awaitUnlessStuck(rig, () -> underWay - clients.started())) {
-                    break;
-                }
-                plan.get(i).strike(rig, random);
+                long before = share * i;
+                plan.get(i).strike(rig, random, () -> {
+                    clients.allow((int) (before + share));
+                    stuck.set(!awaitUnlessStuck(rig, () -> before + share / 10 - clients.started()));
+                });
                 struck.merge(plan.get(i), 1, Integer::sum);
             }
             clients.allow(commands);
             awaitUnlessStuck(rig, () -> commands - history.done());
-            awaitUnlessStuck(rig, new LedgerAudit(rig)::unsettled);
+            awaitUnlessStuck(rig, ledgerAudit(rig)::unsettled);
         }
         progress.run();
         System.out.printf("%n%-62s %10s%n", "Fault", "Times");
         struck.forEach((fault, count) -> System.out.printf("%-62s %10d%n", fault.description(), count));
-        return Stream.concat(new Audit(rig, history).guarantees().stream(), new LedgerAudit(rig).guarantees().stream())
+        rig.excuses.losses().forEach(System.out::println);
+        return Stream.of(
+                        new Audit(rig.database(), history).guarantees(),
+                        rig.guarantees(),
+                        ledgerAudit(rig).guarantees())
+                .flatMap(List::stream)
                 .toList();
+    }
+
+    private static LedgerAudit ledgerAudit(Rig rig) {
+        return new LedgerAudit(rig.database(), rig.insurer.ledger(), rig.excuses);
     }
 
     /** False if it got stuck. What is still left after a long standstill is for the audit to report. */

@@ -1,6 +1,6 @@
 package dev.onceward.cli.chaos;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.onceward.cli.chaos.History.CALLERS;
 
 import dev.onceward.client.OncewardClient;
 import dev.onceward.client.RefusedException;
@@ -35,7 +35,7 @@ final class Clients implements AutoCloseable {
             new RemoteType<>("create-order", "/orders", JsonNode.class, JsonNode.class);
 
     private static final int CLIENTS = 200;
-    private static final int CALLERS = 4;
+
     private static final int ORDERS_PER_JOURNEY = 50;
     private static final Duration RETRY_PAUSE = Duration.ofMillis(300);
 
@@ -55,7 +55,8 @@ final class Clients implements AutoCloseable {
                 .map(proxy -> ApiClient.onLoopback(proxy.port()))
                 .toList();
         List<String> tokens = IntStream.range(0, CALLERS)
-                .mapToObj(caller -> rig.issuer.token(tenantOf(caller), "subject-" + caller / 2))
+                .mapToObj(number -> history.keyOf(number).caller())
+                .map(caller -> rig.issuer.token(caller.tenant(), caller.subject()))
                 .toList();
         callers = tokens.stream()
                 .map(token -> apis.stream().map(api -> ApiClient.of(api, token)).toList())
@@ -69,10 +70,6 @@ final class Clients implements AutoCloseable {
         for (int i = 0; i < CLIENTS; i++) {
             threads.submit(this::work);
         }
-    }
-
-    static String tenantOf(int number) {
-        return "tenant-" + number % 2;
     }
 
     /** Submits again with the same key for as long as the outcome is unknown, as an application would. */
@@ -115,14 +112,13 @@ final class Clients implements AutoCloseable {
     private final class Order {
         private final int number;
         private final SplittableRandom random;
-        // All callers use the same keys.
+
         private final String key;
 
         Order(int number) {
             this.number = number;
             random = new SplittableRandom(seed * 1_000_003 + number);
-            key = UUID.nameUUIDFromBytes((seed + "/" + number / CALLERS).getBytes(UTF_8))
-                    .toString();
+            key = history.keyOf(number).key();
         }
 
         void place() {
@@ -165,7 +161,7 @@ final class Clients implements AutoCloseable {
         private void misbehaveSometimes(UUID placed, int habit) {
             if (habit < 27) {
                 Reply reply = answered(() -> as(number).postAsync("/orders", key, body(2)));
-                history.otherBodyRefused.check(reply.status() == 409, reply::toString);
+                history.otherBodyRefused.check(reply.status() == 409 || history.wasForgotten(number), reply::toString);
             } else if (habit < 29) {
                 Reply reply = answered(
                         () -> as(number + random.nextInt(1, CALLERS)).send("GET", "/commands/" + placed, null));
@@ -184,7 +180,11 @@ final class Clients implements AutoCloseable {
         private void poll(String location) {
             while (!location.isEmpty()) {
                 Reply reply = answered(() -> as(number).waiting(2).send("GET", location, null));
-                history.onlyPromisedAnswers.check(reply.status() == 200, reply::toString);
+                history.onlyPromisedAnswers.check(
+                        reply.status() == 200 || history.wasForgotten(number), reply::toString);
+                if (reply.status() != 200) {
+                    return;
+                }
                 if (!reply.text("/final").equals("false")) {
                     history.gotResult(number, reply.json().path("result").toString());
                     return;

@@ -1,11 +1,15 @@
 package dev.onceward.cli.chaos;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.CommandTopic;
 import dev.onceward.embedded.FaultProxy;
 import dev.onceward.embedded.JavaProcess;
 import dev.onceward.embedded.Patience;
 import dev.onceward.embedded.Server;
 import dev.onceward.embedded.Service;
+import dev.onceward.embedded.StalledClients;
 import dev.onceward.embedded.insurer.Mischief;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,7 +43,13 @@ enum Fault {
     SKIP_OFFSETS("Reset the offsets to the end"),
     DELETE_TOPIC("Delete the topic"),
     STOP_INSURER("Take the insurer down"),
-    HANG_INSURER("Make the insurer hang");
+    HANG_INSURER("Make the insurer hang"),
+    SYNCHRONOUS_FAILOVER("Stall a synchronous standby, then promote it"),
+    ASYNCHRONOUS_FAILOVER("Promote an asynchronous standby that lags"),
+    READ_ONLY_DATABASE("Make PostgreSQL read-only"),
+    CROWD_API("Open 2,000 connections to an API that stall");
+
+    private static final Duration CROWDED_ANSWER_TIME = Duration.ofSeconds(10);
 
     private final String description;
 
@@ -62,7 +72,11 @@ enum Fault {
         return description;
     }
 
-    void strike(Rig rig, Random random) {
+    /** Calls {@code letLoadIn} just before it strikes, as a standby takes longer to start than a share of the load. */
+    void strike(Rig rig, Random random, Runnable letLoadIn) {
+        if (this != SYNCHRONOUS_FAILOVER && this != ASYNCHRONOUS_FAILOVER) {
+            letLoadIn.run();
+        }
         int victim = random.nextInt(2);
         JavaProcess broker = rig.brokers.get(random.nextInt(rig.brokers.size()));
         // Mostly short; one in four outlasts the time limits, and a processor's place in its group.
@@ -72,7 +86,7 @@ enum Fault {
         switch (this) {
             case KILL_API -> killAndRestart(rig, rig.apis.get(victim));
             case KILL_PROCESSOR -> killAndRestart(rig, rig.processors.get(victim));
-            case KILL_POSTGRES -> around(rig.postgres::kill, pause, rig.postgres::start);
+            case KILL_POSTGRES -> around(rig.postgres()::kill, pause, rig.postgres()::start);
             case KILL_BROKER -> around(broker::kill, pause, broker::start);
             case FREEZE_API -> frozen(rig.apis.get(victim), pause);
             case FREEZE_PROCESSOR -> frozen(rig.processors.get(victim), pause);
@@ -91,6 +105,11 @@ enum Fault {
             case STOP_INSURER -> around(rig.insurer::goDown, pause, rig.insurer::comeBack);
             case HANG_INSURER ->
                 around(() -> rig.insurer.usually(() -> Mischief.HANG, Duration.ZERO), pause, rig::letInsurerBeItself);
+            case SYNCHRONOUS_FAILOVER -> new Failover(rig).synchronous(rig.startStandby(), letLoadIn);
+            case ASYNCHRONOUS_FAILOVER ->
+                new Failover(rig).asynchronous(rig.startStandby(), letLoadIn, time.plusSeconds(1));
+            case READ_ONLY_DATABASE -> around(() -> setReadOnly(rig, "on"), pause, () -> setReadOnly(rig, "off"));
+            case CROWD_API -> crowd(rig, rig.apis.get(victim), pause);
         }
         rig.services().forEach(service -> rig.servicesSurvive.check(service.isAlive(), () -> "after: " + description));
     }
@@ -98,6 +117,23 @@ enum Fault {
     private static void killAndRestart(Rig rig, Service service) {
         service.kill();
         rig.restart(service);
+    }
+
+    private static void setReadOnly(Rig rig, String value) {
+        rig.postgres().set("default_transaction_read_only", value);
+    }
+
+    private static void crowd(Rig rig, Service api, Runnable meanwhile) {
+        String token = rig.issuer.token("crowd", "crowd");
+        try (var crowd = new StalledClients(api.port(), token, 2_000, StalledClients.Stall.values())) {
+            boolean answered = ApiClient.of(api.address(), token)
+                    .send("GET", "/commands?state=parked", null)
+                    .orTimeout(CROWDED_ANSWER_TIME.toSeconds(), SECONDS)
+                    .handle((reply, failure) -> reply != null)
+                    .join();
+            rig.othersAreAnswered.check(answered, () -> "none within " + CROWDED_ANSWER_TIME);
+            meanwhile.run();
+        }
     }
 
     private static void frozen(Server server, Runnable meanwhile) {
@@ -141,7 +177,7 @@ enum Fault {
         rig.onTopic(
                 topic -> Assert.state(topic.owners() > 0 && topic.size() >= topic.lag(), "The group is not settled"));
         frozen(
-                rig.postgres,
+                rig.postgres(),
                 () -> rig.onTopic(topic -> {
                     RecordMetadata probe = topic.write(List.of(topic.messageFor(UUID.randomUUID(), "create-order", 0)))
                             .get(0);

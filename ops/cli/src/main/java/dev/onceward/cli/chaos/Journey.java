@@ -6,6 +6,7 @@ import dev.onceward.client.Result;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A customer, a quote, a policy and a payment. It ends early at a refusal, or at a doubt that takes long to resolve. */
@@ -25,10 +26,16 @@ record Journey(int number, String key, History history, Supplier<OncewardClient>
                 Clients.insist(client, new RemoteType<>(name, path, Object.class, JsonNode.class), key, payload);
         history.onlyPromisedAnswers.check(
                 !(result instanceof Result.Rejected<JsonNode> rejected)
-                        || rejected.code().endsWith("-declined"),
+                        || rejected.code().endsWith("-declined")
+                        || (rejected.code().endsWith("-not-found") && lostAnEarlierStep()),
                 result::toString);
         return result instanceof Result.Succeeded<JsonNode> succeeded
                 ? Optional.of(succeeded.result().path(idMember).asString())
                 : Optional.empty();
+    }
+
+    private boolean lostAnEarlierStep() {
+        return Stream.of("create-customer", "start-quote", "issue-policy")
+                .anyMatch(type -> history.lostItsOutcome(number, type));
     }
 }

@@ -1,5 +1,6 @@
 package dev.onceward.cli.chaos;
 
+import dev.onceward.embedded.DatabaseAddress;
 import dev.onceward.embedded.insurer.Ledger;
 import dev.onceward.schema.State;
 import dev.onceward.schema.database.Rows;
@@ -10,7 +11,7 @@ import java.util.UUID;
 import java.util.function.Supplier;
 
 /** Holds our records of external commands against the insurer's ledger. */
-record LedgerAudit(Rig rig) {
+record LedgerAudit(DatabaseAddress database, Ledger ledger, Excuses excuses) {
 
     /** Those that only an operator can end: a quote in doubt, and a policy that the insurer says it never got. */
     private static final String MAY_BE_LEFT = """
@@ -34,15 +35,22 @@ record LedgerAudit(Rig rig) {
 
     /** How many commands can still end by themselves. */
     long unsettled() {
-        List<UUID> policies = rig.database()
+        return database
                 .jdbc()
-                .sql("select id from onceward.unfinished where type = 'issue-policy'")
-                .query((row, number) -> Rows.id(row))
-                .list();
-        return rig.database().count("select count(*) from onceward.unfinished where (" + MAY_BE_LEFT + ") is not true")
-                + policies.stream()
-                        .filter(id -> !numbersAtInsurer(id).isEmpty())
-                        .count();
+                .sql("select id, type, (" + MAY_BE_LEFT + ") is true as may_be_left from onceward.unfinished")
+                .query((row, number) -> canEnd(Rows.id(row), row.getString("type"), row.getBoolean("may_be_left")))
+                .list()
+                .stream()
+                .filter(can -> can)
+                .count();
+    }
+
+    private boolean canEnd(UUID id, String type, boolean mayBeLeft) {
+        if (excuses.wasSetAside(id) && !type.startsWith("create-")) {
+            return false;
+        }
+        return !mayBeLeft
+                || (type.equals("issue-policy") && !numbersAtInsurer(id).isEmpty());
     }
 
     List<Guarantee> guarantees() {
@@ -50,7 +58,7 @@ record LedgerAudit(Rig rig) {
         var truthful = new Guarantee("Each is recorded as the insurer's ledger has it");
         var left = new Guarantee("Only what cannot be found out is left for an operator");
         Set<String> references = new HashSet<>();
-        rig.database().jdbc().sql(COMMANDS).query(row -> {
+        database.jdbc().sql(COMMANDS).query(row -> {
             UUID id = Rows.id(row);
             references.add(id.toString());
             State state = State.of(row.getString("state"));
@@ -68,7 +76,7 @@ record LedgerAudit(Rig rig) {
                                 && succeeded == !ours.isEmpty()
                                 && (succeeded || !row.getBoolean("holds_reservation")),
                         breach);
-            } else {
+            } else if (!excuses.wasSetAside(id)) {
                 left.check(
                         row.getBoolean("may_be_left")
                                 && ours.isEmpty()
@@ -76,17 +84,13 @@ record LedgerAudit(Rig rig) {
                         breach);
             }
         });
+        // A key that ran again as a new command would leave its first act without one.
         var known = new Guarantee("Every act of the insurer has its command");
-        rig.insurer
-                .ledger()
-                .all()
-                .forEach(entry -> known.check(references.contains(entry.reference()), entry::toString));
+        ledger.all().forEach(entry -> known.check(references.contains(entry.reference()), entry::toString));
         return List.of(once, truthful, left, known);
     }
 
     private List<String> numbersAtInsurer(UUID id) {
-        return rig.insurer.ledger().entries(id).stream()
-                .map(Ledger.Entry::number)
-                .toList();
+        return ledger.entries(id).stream().map(Ledger.Entry::number).toList();
     }
 }

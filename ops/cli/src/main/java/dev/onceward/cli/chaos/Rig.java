@@ -12,6 +12,7 @@ import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Postgres;
 import dev.onceward.embedded.Service;
 import dev.onceward.embedded.Stack;
+import dev.onceward.embedded.Standby;
 import dev.onceward.embedded.insurer.InsurerSimulator;
 import dev.onceward.embedded.insurer.Mischief;
 import java.time.Duration;
@@ -25,8 +26,10 @@ import org.apache.kafka.common.KafkaException;
 final class Rig implements AutoCloseable {
     final Guarantee offsetsWait = new Guarantee("No offset passes a message that the database has not seen");
     final Guarantee servicesSurvive = new Guarantee("No service ends unless it is killed");
+    final Guarantee lossesAreNoticed = new Guarantee("A failover raises the alarm if, and only if, it lost commits");
+    final Guarantee othersAreAnswered = new Guarantee("Stalled clients keep no other from an answer");
+    final Excuses excuses = new Excuses();
 
-    final Postgres postgres;
     final List<JavaProcess> brokers;
     final CommandTopic topic;
     final FaultProxy databaseProxy;
@@ -36,9 +39,12 @@ final class Rig implements AutoCloseable {
     final LocalIssuer issuer;
     final InsurerSimulator insurer = new InsurerSimulator();
 
+    private final Stack stack;
     private final Random whims;
+    private volatile Postgres postgres;
 
     Rig(Stack stack, int brokerCount, long seed) {
+        this.stack = stack;
         whims = new Random(seed);
         letInsurerBeItself();
         KafkaCluster kafka = stack.startKafka(brokerCount);
@@ -69,6 +75,25 @@ final class Rig implements AutoCloseable {
                     return mischief == Mischief.HANG && whims.nextBoolean() ? Mischief.DROP_REQUEST : mischief;
                 },
                 Duration.ofMillis(5));
+    }
+
+    Postgres postgres() {
+        return postgres;
+    }
+
+    Standby startStandby() {
+        return stack.startStandby(postgres);
+    }
+
+    /** Leads the services to a new primary. */
+    void switchTo(Postgres primary) {
+        postgres = primary;
+        databaseProxy.retarget(primary.address().socket());
+        databaseProxy.mend();
+    }
+
+    List<Guarantee> guarantees() {
+        return List.of(offsetsWait, servicesSurvive, lossesAreNoticed, othersAreAnswered);
     }
 
     DatabaseAddress database() {

@@ -63,9 +63,11 @@ public final class LocalProvider implements AutoCloseable {
         return address.resolve("/enter?secret=" + secret).toString();
     }
 
-    /** Turns a {@link #link} into one that signs in an operator of the tenant. */
+    /** Turns a {@link #link} into one that signs in an operator of the tenant, and nobody else. */
     public static String forTenant(String link, String tenant) {
-        return link + "&tenant=" + URLEncoder.encode(tenant, UTF_8);
+        int start = link.lastIndexOf('=') + 1;
+        return link.substring(0, start) + secretFor(tenant, link.substring(start)) + "&tenant="
+                + URLEncoder.encode(tenant, UTF_8);
     }
 
     /** What a console on this machine needs to know of it. */
@@ -104,11 +106,11 @@ public final class LocalProvider implements AutoCloseable {
     private void enter(Visit visit) throws IOException {
         Map<String, String> query = visit.query();
         String tenant = query.get("tenant");
-        if (!same(secret, query.getOrDefault("secret", ""))) {
+        if (!same(tenant == null ? secret : secretFor(tenant, secret), query.getOrDefault("secret", ""))) {
             visit.text(403, "This link is old or incomplete. " + GET_THE_LINK);
-        } else if (!Set.of("secret", "tenant").containsAll(query.keySet()) || (tenant != null && tenant.isBlank())) {
+        } else if (!Set.of("secret", "tenant").containsAll(query.keySet())) {
             // A slip of the finger must not make an administrator of an operator.
-            visit.text(400, "Only &tenant=NAME may follow the link.");
+            visit.text(400, "Nothing may be added to the link. For a tenant's operator, ask for one with --tenant.");
         } else {
             visit.header(
                     "Set-Cookie",
@@ -170,6 +172,10 @@ public final class LocalProvider implements AutoCloseable {
 
     private String callback() {
         return console.resolve("/login/oauth2/code/onceward").toString();
+    }
+
+    private static String secretFor(String tenant, String secret) {
+        return Base64URL.encode(Sha256.of(tenant + "/" + secret)).toString();
     }
 
     private static String challengeOf(String verifier) {
