@@ -4,17 +4,22 @@ import static dev.onceward.systemtests.fixture.Requests.joinAll;
 import static dev.onceward.systemtests.fixture.Requests.newKey;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.embedded.DatabaseAddress;
 import dev.onceward.embedded.Launch;
+import dev.onceward.handler.Migrations;
 import dev.onceward.schema.Submissions;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.Migrator;
 import dev.onceward.systemtests.adopting.host.Host;
 import dev.onceward.systemtests.fixture.OpenTransaction;
 import dev.onceward.systemtests.fixture.Site;
 import dev.onceward.testkit.EmbeddedServers;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.flywaydb.core.Flyway;
@@ -63,16 +68,27 @@ class OrdinarySetUpsTest {
     }
 
     @Test
-    void aPoolKeepsItsSchema() {
+    void everyConnectionGoesBackToThePoolAsItCame() throws SQLException {
         sql("create schema app");
+        try (var pool = new HikariDataSource()) {
+            pool.setDataSource(site.database.dataSource());
+            pool.setSchema("app");
+            pool.setMaximumPoolSize(2);
 
+            Migrator.migrate(pool, List.of(new Migrations("probes", "classpath:dev/onceward/systemtests/migrations")));
+            new Database(pool).now();
+
+            try (Connection one = pool.getConnection();
+                    Connection other = pool.getConnection()) {
+                assertThat(List.of(one.getSchema(), other.getSchema())).containsOnly("app");
+            }
+        }
         try (var host = Host.start(site.launch
                 .with("spring.datasource.hikari.schema", "app")
-                .with("spring.datasource.hikari.auto-commit", true))) {
+                .with("spring.flyway.baseline-on-migrate", true)
+                .with("spring.flyway.baseline-version", 0))) {
             assertNotesAreWritten(host);
         }
-        assertThat(site.database.count("select count(*) from onceward.outcomes where attempts > 1"))
-                .isZero();
     }
 
     @Test

@@ -175,7 +175,7 @@ class ConsoleBrowserTest {
 
         assertThat(browser.all("#decide input:checked")).isEmpty();
         browser.open("/commands/" + id);
-        assertThat(browser.text("#history")).containsSubsequence("called", "They have nothing", "called");
+        assertThat(browser.text("#history")).containsSubsequence("A call", "They have nothing", "A call");
     }
 
     @Test

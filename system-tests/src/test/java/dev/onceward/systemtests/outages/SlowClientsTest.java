@@ -129,11 +129,9 @@ class SlowClientsTest {
 
     // On a new connection, which must get past all that came before it.
     private static int statusForANewCaller() {
-        long start = System.nanoTime();
         return Patience.unchecked(() -> {
             try (Socket socket = send(API, newKey(), "Content-Length: " + order(1).length(), order(1))) {
                 String statusLine = new String(socket.getInputStream().readNBytes("HTTP/1.1 202".length()), UTF_8);
-                System.out.println("ANSWER " + statusLine + " " + (System.nanoTime() - start) / 1000000);
                 return Integer.parseInt(statusLine.substring("HTTP/1.1 ".length()));
             }
         });
