@@ -26,20 +26,33 @@ import org.springframework.core.env.Environment;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * Keeps clients that stop sending or reading from using up one of our services' connections or threads. While either is
- * short, it hangs up on those that Tomcat has been waiting for longest. An application's server is left alone.
+ * Keeps clients that stop sending or reading from using up one of our services' connections or threads. It adds threads
+ * for those that hold one, and while either runs short, it hangs up on those that Tomcat has been waiting for longest. An
+ * application's server is left alone.
  */
 final class SlowClientGuard implements TomcatConnectorCustomizer {
     // Each round frees a few dozen connections, so thousands that stall at once are gone within two seconds.
     private static final Duration PAUSE = Duration.ofMillis(25);
     private static final double CONNECTIONS_IN_USE = 0.95;
+    private static final double THREADS_IN_USE = 0.75;
     // A thread is far scarcer than a connection, and a client that works keeps one waiting for a round trip at most.
     private static final Duration SLOW_ON_THREAD = Duration.ofMillis(50);
+    // A pool that always had this many would cost a tenth of the throughput, in switches between its threads.
+    private static final int MOST_THREADS = 200;
     // For probes and scrapes. They take their buffers from the same heap as all others.
     private static final int MANAGEMENT_CONNECTIONS = 100;
 
     /** @param isIdle between two requests, where hanging up may catch an honest client's next one */
     private record Waiting(NioSocketWrapper socket, Duration time, boolean isIdle, boolean holdsThread) {}
+
+    /** The size of a pool of threads. */
+    private record Pool(int min, int max) {
+        // Only a higher minimum starts threads for the requests that are queued already.
+        Pool withRoomFor(int blocked) {
+            int size = Math.min(max + 2 * blocked, MOST_THREADS);
+            return size > max ? new Pool(size, size) : this;
+        }
+    }
 
     private final int managementPort;
 
@@ -60,20 +73,20 @@ final class SlowClientGuard implements TomcatConnectorCustomizer {
                 if (managementPort > 0 && connector.getPort() == managementPort) {
                     protocol.setMaxConnections(MANAGEMENT_CONNECTIONS);
                 }
-                running.add(new Repeater("slow client guard", PAUSE, () -> makeRoom(endpoint)));
+                var usual = new Pool(endpoint.getMinSpareThreads(), endpoint.getMaxThreads());
+                running.add(new Repeater("slow client guard", PAUSE, () -> makeRoom(endpoint, usual)));
             } else if (event.getType().equals(Lifecycle.AFTER_STOP_EVENT)) {
                 running.forEach(Repeater::close);
             }
         });
     }
 
-    private static void makeRoom(NioEndpoint endpoint) {
+    private static void makeRoom(NioEndpoint endpoint, Pool usual) {
         int maxConnections = endpoint.getMaxConnections();
         long surplus =
                 maxConnections < 0 ? 0 : endpoint.getConnectionCount() - (long) (maxConnections * CONNECTIONS_IN_USE);
-        int spareThreads = endpoint.getMaxThreads() / 4;
-        boolean threadsAreShort = endpoint.getCurrentThreadsBusy() > endpoint.getMaxThreads() - spareThreads;
-        if (surplus <= 0 && !threadsAreShort) {
+        if (surplus <= 0 && endpoint.getCurrentThreadsBusy() < usual.max() * THREADS_IN_USE) {
+            resize(endpoint, usual);
             return;
         }
         List<Waiting> longestFirst = endpoint.getConnections().stream()
@@ -84,10 +97,24 @@ final class SlowClientGuard implements TomcatConnectorCustomizer {
                 .filter(one -> one.time().compareTo(Submission.SLOW_ARRIVAL) > 0)
                 .limit(Math.max(surplus, 0))
                 .forEach(SlowClientGuard::hangUp);
-        longestFirst.stream()
-                .filter(one ->
-                        threadsAreShort && one.holdsThread() && one.time().compareTo(SLOW_ON_THREAD) > 0)
-                .forEach(SlowClientGuard::hangUp);
+        List<Waiting> onThreads = longestFirst.stream()
+                .filter(one -> one.holdsThread() && one.time().compareTo(SLOW_ON_THREAD) > 0)
+                .toList();
+        resize(endpoint, usual.withRoomFor(onThreads.size()));
+        if (endpoint.getCurrentThreadsBusy() > Math.max(usual.max(), MOST_THREADS) * THREADS_IN_USE) {
+            onThreads.forEach(SlowClientGuard::hangUp);
+        }
+    }
+
+    // The minimum may at no moment exceed the maximum.
+    private static void resize(NioEndpoint endpoint, Pool pool) {
+        if (pool.max() > endpoint.getMaxThreads()) {
+            endpoint.setMaxThreads(pool.max());
+            endpoint.setMinSpareThreads(pool.min());
+        } else if (pool.max() < endpoint.getMaxThreads()) {
+            endpoint.setMinSpareThreads(pool.min());
+            endpoint.setMaxThreads(pool.max());
+        }
     }
 
     // The time counts from the request's first byte, so sending a byte now and then gains nothing.

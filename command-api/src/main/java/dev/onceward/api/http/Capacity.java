@@ -7,7 +7,7 @@ import java.util.concurrent.Semaphore;
 
 /** What all open requests may hold together. When it is used up, a request whose body is slow to arrive gives way. */
 public final class Capacity {
-    final WaitingOrder<Exchange> arriving = new WaitingOrder<>();
+    final WaitingOrder<BodyArrival> arriving = new WaitingOrder<>();
     private final Semaphore requests;
     private final Semaphore bodyBytes;
 
@@ -31,11 +31,11 @@ public final class Capacity {
 
     private boolean take(Semaphore scarce, int amount) {
         while (!scarce.tryAcquire(amount)) {
-            Optional<Exchange> slowest = arriving.takeLongest(Submission.SLOW_ARRIVAL);
+            Optional<BodyArrival> slowest = arriving.takeLongest(Submission.SLOW_ARRIVAL);
             if (slowest.isEmpty()) {
                 return false;
             }
-            slowest.get().giveWay();
+            slowest.get().giveUp();
         }
         return true;
     }

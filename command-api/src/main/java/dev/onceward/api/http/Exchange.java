@@ -3,7 +3,6 @@ package dev.onceward.api.http;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
@@ -30,19 +29,12 @@ public final class Exchange implements AsyncListener {
 
     // A request that has been refused, perhaps for want of a token, keeps its place only this long.
     private static final Duration MAX_REFUSED_AGE = Duration.ofSeconds(3);
-    // Shorter than the container's own limit, which closes the connection without an answer.
-    private static final Duration MAX_PAUSE_IN_BODY = Duration.ofSeconds(10);
+
     // What fits the container's buffer, so that writing it cannot block.
     private static final int SMALL_ANSWER_BYTES = 8 * 1024;
 
     /** A future that completes once the request's first thread has left all filters. */
     public static final String DISPATCH_ENDED = Exchange.class.getName() + ".dispatchEnded";
-
-    private enum Body {
-        UNTOUCHED,
-        ARRIVING,
-        READ
-    }
 
     private final HttpServletRequest request;
     private final HttpServletResponse response;
@@ -53,8 +45,7 @@ public final class Exchange implements AsyncListener {
     private final @Nullable Duration preferredWait;
     private final @Nullable CompletableFuture<?> dispatchEnded;
     private final boolean admitted;
-    private volatile Body body;
-    private volatile CompletableFuture<Boolean> moreOfBody = completedFuture(true);
+    private final BodyArrival body;
     private volatile @Nullable Answer heldRefusal;
     private boolean holdsShare;
     private int heldBytes;
@@ -80,7 +71,7 @@ public final class Exchange implements AsyncListener {
         preferredWait = Preferences.wait(Collections.list(request.getHeaders("Prefer")));
         dispatchEnded = (CompletableFuture<?>) request.getAttribute(DISPATCH_ENDED);
         contextPath = request.getContextPath();
-        body = request.getInputStream().isFinished() ? Body.READ : Body.UNTOUCHED;
+        body = new BodyArrival(request.getInputStream().isFinished(), capacity.arriving, this::giveWay);
         context = request.startAsync();
         admitted = capacity.tryEnter();
         holdsShare = admitted;
@@ -130,33 +121,14 @@ public final class Exchange implements AsyncListener {
         return false;
     }
 
-    void bodyIsArriving() {
-        body = Body.ARRIVING;
-        if (admitted) {
-            capacity.arriving.add(this);
-        }
-        awaitMoreOfBody();
+    BodyArrival body() {
+        return body;
     }
 
-    /** Starts the wait for the body's next bytes afresh. */
-    void awaitMoreOfBody() {
-        moreOfBody.complete(true);
-        moreOfBody = new CompletableFuture<Boolean>().orTimeout(MAX_PAUSE_IN_BODY.toSeconds(), SECONDS);
-        moreOfBody.exceptionally(timeout -> {
-            answerTooSlow();
-            return false;
-        });
-    }
-
-    void bodyIsRead() {
-        stopAwaitingBody();
-        body = Body.READ;
-    }
-
-    /** Ends a request that is still arriving, for the sake of another. */
-    void giveWay() {
+    /** Ends a request that is too slow to arrive. */
+    private void giveWay() {
         releaseShare();
-        answerTooSlow();
+        answer(requireNonNullElse(heldRefusal, Refusal.requestTimeout().answer()));
     }
 
     /** Never blocks. Only the first answer counts. */
@@ -181,7 +153,7 @@ public final class Exchange implements AsyncListener {
     public void refuseUnread(Answer refusal) {
         heldRefusal = refusal;
         try {
-            if (body == Body.UNTOUCHED) {
+            if (body.isUntouched()) {
                 context.setTimeout(MAX_REFUSED_AGE.toMillis());
             }
         } catch (IllegalStateException expected) {
@@ -193,21 +165,10 @@ public final class Exchange implements AsyncListener {
     /** For a request whose body nobody wants. Only for the container's threads. */
     public CompletableFuture<?> discardUntouchedBody() {
         try {
-            return body == Body.UNTOUCHED ? RequestBody.discard(this) : completedFuture(true);
+            return body.isUntouched() ? RequestBody.discard(this) : completedFuture(true);
         } catch (IOException | IllegalStateException gone) {
             return failedFuture(gone);
         }
-    }
-
-    private void stopAwaitingBody() {
-        if (body == Body.ARRIVING) {
-            capacity.arriving.remove(this);
-            moreOfBody.complete(true);
-        }
-    }
-
-    private void answerTooSlow() {
-        answer(requireNonNullElse(heldRefusal, Refusal.requestTimeout().answer()));
     }
 
     private synchronized void releaseShare() {
@@ -226,7 +187,7 @@ public final class Exchange implements AsyncListener {
         answered = true;
         // Else the container would wait for the rest of the body on one of its threads. A client that was refused for
         // want of room also frees its connection for the next.
-        if (body != Body.READ || !admitted) {
+        if (!body.isRead() || !admitted) {
             response.setHeader(HttpHeaders.CONNECTION, "close");
         }
         if (isHeld) {
@@ -275,18 +236,22 @@ public final class Exchange implements AsyncListener {
             ended = true;
         }
         releaseShare();
-        stopAwaitingBody();
+        body.stopWaiting();
     }
 
     @Override
     public void onTimeout(AsyncEvent event) {
-        answerTooSlow();
+        giveWay();
     }
 
     @Override
     public void onError(AsyncEvent event) {
         onComplete(event);
-        context.complete();
+        try {
+            context.complete();
+        } catch (IllegalStateException expected) {
+            // The body's reader heard of it first, and has answered.
+        }
     }
 
     @Override

@@ -71,13 +71,13 @@ public final class RequestBody implements ReadListener {
     }
 
     private void listen() {
-        exchange.bodyIsArriving();
+        exchange.body().start(exchange.isAdmitted());
         in.setReadListener(this);
     }
 
     @Override
     public void onDataAvailable() throws IOException {
-        exchange.awaitMoreOfBody();
+        exchange.body().awaitNextBytes();
         byte[] chunk = new byte[CHUNK_BYTES];
         while (!body.isDone() && !in.isFinished() && in.isReady()) {
             readChunk(chunk);
@@ -100,7 +100,7 @@ public final class RequestBody implements ReadListener {
 
     @Override
     public void onAllDataRead() {
-        exchange.bodyIsRead();
+        exchange.body().finish();
         if (refusal == null) {
             body.complete(received.toByteArray());
         } else {

@@ -125,6 +125,7 @@ class SlowClientsTest {
             assertThat(API.isHealthy("liveness")).isTrue();
         }
         eventually(() -> assertThat(statusForANewCaller()).isEqualTo(202));
+        assertThat(API.log()).doesNotContain("/nowhere", "onError()");
     }
 
     // On a new connection, which must get past all that came before it.
