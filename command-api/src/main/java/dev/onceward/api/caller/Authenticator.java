@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Finds out who sent a request. */
 public interface Authenticator extends AutoCloseable {
-    /** Is called on the request's own thread. Throws, or fails with, a {@link Refusal}. */
+    /** Is called on the request's own thread. Throws, or fails with, a {@code Refusal}. */
     CompletableFuture<Identity> identify(HttpServletRequest request);
 
     /** Whether it has what it needs to tell. */

@@ -40,7 +40,7 @@ public final class TypeScopes {
         return identity.scopes().containsAll(of(type));
     }
 
-    /** Throws a {@link Refusal} that names the scope. */
+    /** Throws a {@code Refusal} that names the scope. */
     public void require(Identity identity, String type) {
         of(type).forEach(identity::requireScope);
     }

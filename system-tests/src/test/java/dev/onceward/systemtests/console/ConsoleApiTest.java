@@ -4,6 +4,7 @@ import static dev.onceward.systemtests.fixture.Requests.assertProblem;
 import static dev.onceward.systemtests.fixture.Requests.eventually;
 import static dev.onceward.systemtests.fixture.Requests.newKey;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.onceward.embedded.ApiClient;
@@ -11,6 +12,7 @@ import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.embedded.LocalIssuer;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;
+import dev.onceward.embedded.StalledClients;
 import dev.onceward.handler.Caller;
 import dev.onceward.schema.Ids;
 import dev.onceward.schema.ScopedKey;
@@ -34,6 +36,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -84,6 +87,18 @@ class ConsoleApiTest {
         assertThat(admin.get("/oauth2/authorization/onceward").location())
                 .startsWith(NOBODY + "/authorize")
                 .contains("code_challenge_method=S256");
+    }
+
+    @Test
+    @Tag("slow")
+    void aCrowdThatStallsKeepsNoOperatorFromAnAnswer() {
+        try (var crowd = new StalledClients(CONSOLE.port(), "none", 5_000, StalledClients.Stall.values())) {
+            assertThat(operator.send("GET", "/api/overview", null)
+                            .orTimeout(5, SECONDS)
+                            .join()
+                            .status())
+                    .isEqualTo(200);
+        }
     }
 
     @Test

@@ -8,6 +8,7 @@ import static dev.onceward.systemtests.fixture.Requests.order;
 import static dev.onceward.systemtests.pack.Behaviour.THROW;
 import static java.net.http.HttpRequest.BodyPublishers.fromPublisher;
 import static java.net.http.HttpRequest.BodyPublishers.ofString;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.onceward.embedded.ApiClient;
@@ -17,6 +18,7 @@ import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;
 import dev.onceward.embedded.Stack;
+import dev.onceward.embedded.StalledClients;
 import dev.onceward.systemtests.fixture.Servers;
 import dev.onceward.systemtests.fixture.Site;
 import java.net.http.HttpRequest;
@@ -31,6 +33,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
@@ -228,6 +231,22 @@ class GatewayTest {
         NETWORK.mend();
         replies.forEach(CompletableFuture::join);
         assertThat(client.waiting(25).post("/orders", newKey(), body).status()).isEqualTo(201);
+    }
+
+    @Test
+    @Tag("slow")
+    @Order(AFTER_WAIT)
+    void aCrowdThatStallsKeepsNobodyFromAnAnswer() {
+        String token = Servers.STACK.issuer().token("crowd", "crowd");
+        try (var crowd = new StalledClients(GATEWAY.port(), token, 5_000, StalledClients.Stall.values())) {
+            assertThat(client.postAsync("/orders", key, order(1))
+                            .orTimeout(5, SECONDS)
+                            .join()
+                            .status())
+                    .isIn(202, 503);
+        }
+        eventually(() ->
+                assertThat(client.post("/orders", newKey(), order(1)).status()).isEqualTo(202));
     }
 
     @Test
