@@ -160,11 +160,13 @@ class OpenApiTest {
         JsonNode schema = DOCUMENT.at("/components/schemas/SampleRequest");
         String accepted = "{\"" + member + "\":" + good + "}";
         String refused = "{\"" + member + "\":" + bad + "}";
+        // A tenant of its own, as this API allows each only a small backlog.
+        ApiClient caller = Site.client(AGENCY.api, member, "s").waiting(25);
 
         assertThat(violations(schema, accepted)).isEmpty();
-        assertThat(post(waiting, "/samples", newKey(), accepted).status()).isEqualTo(201);
+        assertThat(post(caller, "/samples", newKey(), accepted).status()).isEqualTo(201);
         assertThat(violations(schema, refused)).isNotEmpty();
-        assertThat(post(client, "/samples", newKey(), refused).status()).isEqualTo(400);
+        assertThat(post(caller, "/samples", newKey(), refused).status()).isEqualTo(400);
     }
 
     @Test
