@@ -1,12 +1,12 @@
 # One image for each service: docker build --build-arg MODULE=command-api -t onceward-api .
-# MODULE is command-api, command-processor, ops/console, ops/gateway or ops/cli.
+# MODULE is command-api, command-processor, ops/console, ops/gateway, ops/cli or ops/dev.
 
 # This stage does not depend on MODULE, so that all images share one build.
 FROM eclipse-temurin:25-jdk-noble AS build
 WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/root/.m2,sharing=locked \
-    ./mvnw -B -Dquick -Dmaven.test.skip -pl command-api,command-processor,ops/console,ops/gateway,ops/cli -am package
+    ./mvnw -B -Dquick -Dmaven.test.skip -pl command-api,command-processor,ops/console,ops/gateway,ops/dev -am package
 
 FROM build AS layers
 ARG MODULE=command-api

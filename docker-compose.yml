@@ -83,7 +83,7 @@ services:
     <<: *service
     build:
       context: .
-      args: {MODULE: ops/cli}
+      args: {MODULE: ops/dev}
     command:
       - issuer
       - --listen=0.0.0.0

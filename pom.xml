@@ -24,16 +24,20 @@
   <modules>
     <module>bom</module>
     <module>ops/embedded-servers</module>
+    <module>core/handler</module>
+    <module>core/runtime</module>
     <module>shared-schema</module>
-    <module>shared-kafka</module>
+    <module>core/kafka</module>
+    <module>core/intake</module>
+    <module>core/engine</module>
     <module>packs/orders</module>
     <module>packs/insurance</module>
-    <module>command-engine</module>
     <module>command-processor</module>
     <module>command-api</module>
     <module>command-client</module>
     <module>command-testkit</module>
     <module>ops/cli</module>
+    <module>ops/dev</module>
     <module>ops/console</module>
     <module>ops/gateway</module>
     <module>ops/bench</module>
@@ -71,6 +75,11 @@
             <artifactId>*</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.uuid</groupId>
+        <artifactId>java-uuid-generator</artifactId>
+        <version>5.2.0</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -13,12 +13,27 @@
     <dependencies>
       <dependency>
         <groupId>dev.onceward</groupId>
+        <artifactId>core-handler</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.onceward</groupId>
+        <artifactId>core-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.onceward</groupId>
+        <artifactId>core-intake</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.onceward</groupId>
         <artifactId>shared-schema</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.onceward</groupId>
-        <artifactId>shared-kafka</artifactId>
+        <artifactId>core-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -28,7 +43,7 @@
       </dependency>
       <dependency>
         <groupId>dev.onceward</groupId>
-        <artifactId>command-engine</artifactId>
+        <artifactId>core-engine</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

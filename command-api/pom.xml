@@ -13,7 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.onceward</groupId>
-      <artifactId>shared-kafka</artifactId>
+      <artifactId>core-intake</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.onceward</groupId>
+      <artifactId>core-kafka</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -38,13 +42,6 @@
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
-    </dependency>
-    <dependency>
-      <!-- The compiler reads the driver's annotations. -->
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -13,11 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.onceward</groupId>
-      <artifactId>command-engine</artifactId>
+      <artifactId>core-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.onceward</groupId>
-      <artifactId>shared-kafka</artifactId>
+      <artifactId>core-kafka</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -13,7 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.onceward</groupId>
-      <artifactId>command-engine</artifactId>
+      <artifactId>core-intake</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.onceward</groupId>
+      <artifactId>core-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.onceward</groupId>

@@ -8,13 +8,13 @@
   </parent>
 
   <artifactId>shared-schema</artifactId>
-  <description>What both services agree on: the handler API, the record and its migrations.</description>
-
-  <properties>
-    <victools.version>5.0.0</victools.version>
-  </properties>
+  <description>The record: its migrations, its states, and every statement that writes it.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.onceward</groupId>
+      <artifactId>core-runtime</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-jdbc</artifactId>
@@ -32,22 +32,8 @@
       <artifactId>flyway-database-postgresql</artifactId>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>jakarta.validation</groupId>
-      <artifactId>jakarta.validation-api</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.fasterxml.uuid</groupId>
       <artifactId>java-uuid-generator</artifactId>
-      <version>5.2.0</version>
-    </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
@@ -58,37 +44,27 @@
       <artifactId>micrometer-tracing</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.springframework.security</groupId>
-      <artifactId>spring-security-oauth2-jose</artifactId>
-      <!-- Only the services that take tokens have it. -->
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>com.github.victools</groupId>
-      <artifactId>jsonschema-generator</artifactId>
-      <version>${victools.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.github.victools</groupId>
-      <artifactId>jsonschema-module-jackson</artifactId>
-      <version>${victools.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.github.victools</groupId>
-      <artifactId>jsonschema-module-jakarta-validation</artifactId>
-      <version>${victools.version}</version>
-    </dependency>
-    <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
       <!-- For the console and the CLI, which check verdicts. -->
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-tomcat</artifactId>
-      <!-- For our own services. -->
-      <optional>true</optional>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.onceward</groupId>
+      <artifactId>embedded-servers</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- The compiler reads the driver's annotations. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

@@ -23,7 +23,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.onceward</groupId>
-      <artifactId>cli</artifactId>
+      <artifactId>dev</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

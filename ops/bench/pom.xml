@@ -23,6 +23,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.onceward</groupId>
+      <artifactId>dev</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.onceward</groupId>
       <artifactId>embedded-servers</artifactId>
     </dependency>
     <dependency>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>cli</artifactId>
-  <description>The commands behind ./onceward.</description>
+  <description>The operator's commands, fit for production.</description>
 
   <properties>
     <!-- It is no library. -->
@@ -22,19 +22,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.onceward</groupId>
-      <artifactId>embedded-servers</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.onceward</groupId>
-      <artifactId>shared-kafka</artifactId>
+      <artifactId>core-kafka</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.onceward</groupId>
-      <artifactId>command-client</artifactId>
     </dependency>
     <dependency>
       <groupId>com.networknt</groupId>

@@ -36,13 +36,7 @@
     <dependency>
       <!-- For the form of a problem and the size of a body. The gateway has no database. -->
       <groupId>dev.onceward</groupId>
-      <artifactId>shared-schema</artifactId>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <artifactId>core-runtime</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.cloud</groupId>

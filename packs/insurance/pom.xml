@@ -14,7 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.onceward</groupId>
-      <artifactId>shared-schema</artifactId>
+      <artifactId>core-handler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.httpcomponents.client5</groupId>
@@ -23,6 +27,16 @@
     <dependency>
       <groupId>dev.onceward</groupId>
       <artifactId>command-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.onceward</groupId>
+      <artifactId>dev</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

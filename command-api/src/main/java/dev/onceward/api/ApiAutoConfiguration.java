@@ -2,12 +2,12 @@ package dev.onceward.api;
 
 import dev.onceward.api.caller.Authenticator;
 import dev.onceward.api.caller.CallerSupport;
-import dev.onceward.api.caller.Callers;
 import dev.onceward.api.caller.ClaimSettings;
+import dev.onceward.api.caller.JwtAuthenticator;
 import dev.onceward.api.caller.SpringSecurityAuthenticator;
 import dev.onceward.api.caller.TypeScopes;
 import dev.onceward.api.endpoints.Answers;
-import dev.onceward.api.endpoints.Front;
+import dev.onceward.api.endpoints.CommandFilter;
 import dev.onceward.api.endpoints.OuterFilter;
 import dev.onceward.api.endpoints.Routes;
 import dev.onceward.api.endpoints.StatusEndpoints;
@@ -15,22 +15,27 @@ import dev.onceward.api.endpoints.SubmitEndpoint;
 import dev.onceward.api.http.Capacity;
 import dev.onceward.api.http.Cors;
 import dev.onceward.api.http.HeapBudget;
-import dev.onceward.api.inspection.Inspector;
-import dev.onceward.api.intake.Backlog;
-import dev.onceward.api.intake.Intake;
 import dev.onceward.api.openapi.OpenApiDocument;
 import dev.onceward.api.openapi.OpenApiPages;
-import dev.onceward.api.records.Records;
-import dev.onceward.api.shield.Shield;
-import dev.onceward.api.waiting.Waiters;
 import dev.onceward.handler.CommandHandler;
 import dev.onceward.handler.CommandType;
+import dev.onceward.intake.Intake;
+import dev.onceward.intake.records.DatabaseRecords;
+import dev.onceward.intake.records.RecordLoader;
+import dev.onceward.intake.records.RecordSource;
+import dev.onceward.intake.records.TenantQuota;
+import dev.onceward.intake.records.Waiters;
+import dev.onceward.intake.validation.PayloadValidator;
 import dev.onceward.kafka.Publisher;
+import dev.onceward.kafka.PublishingQueue;
+import dev.onceward.runtime.tokens.IssuerSettings;
+import dev.onceward.runtime.tracing.Traces;
 import dev.onceward.schema.RetentionSettings;
-import dev.onceward.schema.Submissions;
 import dev.onceward.schema.database.Database;
-import dev.onceward.schema.observing.Traces;
-import dev.onceward.schema.tokens.IssuerSettings;
+import dev.onceward.schema.store.BacklogStore;
+import dev.onceward.schema.store.InterventionStore;
+import dev.onceward.schema.store.RecordStore;
+import dev.onceward.schema.store.SubmissionStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.List;
@@ -72,7 +77,7 @@ public class ApiAutoConfiguration {
     Authenticator oncewardAuthenticator(
             BeanFactory beans, Environment environment, ClaimSettings claims, ObjectProvider<CallerResolver> resolver) {
         if (!hasSpringSecurity(beans)) {
-            return new Callers(
+            return new JwtAuthenticator(
                     Binder.get(environment).bindOrCreate(IssuerSettings.PREFIX, IssuerSettings.class), claims);
         }
         return new SpringSecurityAuthenticator(
@@ -109,28 +114,37 @@ public class ApiAutoConfiguration {
     }
 
     @Bean
-    Inspector oncewardInspector(AutowireCapableBeanFactory beans) {
-        return new Inspector(beans);
+    PublishingQueue oncewardPublishingQueue(Publisher publisher) {
+        return new PublishingQueue(publisher);
     }
 
     @Bean
-    Records oncewardRecords(Database database) {
-        return new Records(database);
+    RecordLoader oncewardRecordLoader(Database database) {
+        return new RecordLoader(new RecordStore(database));
     }
 
     @Bean
-    Waiters oncewardWaiters(Records records, Database database, ApiSettings.Limits limits, MeterRegistry meters) {
+    Waiters oncewardWaiters(RecordLoader records, Database database, ApiSettings.Limits limits, MeterRegistry meters) {
         return new Waiters(records, database.dataSource(), limits.maxWaiters(), meters);
     }
 
     @Bean
-    Backlog oncewardBacklog(Database database, ApiSettings.Limits limits) {
-        return new Backlog(database, limits.backlog(), limits.backlogSize().toBytes());
+    TenantQuota oncewardTenantQuota(Database database, ApiSettings.Limits limits) {
+        return new TenantQuota(
+                new BacklogStore(database),
+                new BacklogStore.Usage(limits.backlog(), limits.backlogSize().toBytes()));
     }
 
     @Bean
-    Intake oncewardIntake(Database database, Records records, Backlog backlog, Publisher publisher) {
-        return new Intake(new Submissions(database), records, backlog, publisher);
+    DatabaseRecords oncewardDatabaseRecords(
+            Database database, RecordLoader loader, TenantQuota quota, Waiters waiters, PublishingQueue publishing) {
+        return new DatabaseRecords(
+                new SubmissionStore(database), loader, quota, waiters, publishing::offer, HeapBudget.bodyBytes());
+    }
+
+    @Bean
+    Intake oncewardIntake(AutowireCapableBeanFactory beans, RecordLoader loader, RecordSource records) {
+        return new Intake(new PayloadValidator(beans), loader, records);
     }
 
     @Bean
@@ -141,31 +155,26 @@ public class ApiAutoConfiguration {
     @Bean
     StatusEndpoints oncewardStatusEndpoints(
             Database database,
-            Records records,
-            Waiters waiters,
+            RecordLoader records,
+            Intake intake,
             Answers answers,
-            Shield shield,
             TypeScopes scopes,
             MeterRegistry meters) {
-        return new StatusEndpoints(database, records, waiters, answers, shield, scopes, meters);
-    }
-
-    @Bean
-    SubmitEndpoint.Parts oncewardSubmitting(
-            TypeScopes scopes,
-            Inspector inspector,
-            Shield shield,
-            Intake intake,
-            Waiters waiters,
-            Answers answers,
-            Traces traces) {
-        return new SubmitEndpoint.Parts(scopes, inspector, shield, intake, waiters, answers, traces);
+        return new StatusEndpoints(
+                new RecordStore(database), new InterventionStore(database), records, intake, answers, scopes, meters);
     }
 
     @Bean
     Routes oncewardRoutes(
-            ServedTypes types, StatusEndpoints status, SubmitEndpoint.Parts submitting, MeterRegistry meters) {
-        return new Routes(types.all(), type -> new SubmitEndpoint(type, submitting, meters), status);
+            ServedTypes types,
+            StatusEndpoints status,
+            TypeScopes scopes,
+            Intake intake,
+            Answers answers,
+            Traces traces,
+            MeterRegistry meters) {
+        return new Routes(
+                types.all(), type -> new SubmitEndpoint(type, scopes, intake, answers, traces, meters), status);
     }
 
     @Bean
@@ -192,13 +201,16 @@ public class ApiAutoConfiguration {
     }
 
     @Bean
-    Front oncewardFront(Routes routes, Authenticator authenticator, ApiSettings.Limits limits, MeterRegistry meters) {
-        return new Front(routes, authenticator, new Capacity(limits.maxRequests(), HeapBudget.bodyBytes()), meters);
+    CommandFilter oncewardCommandFilter(
+            Routes routes, Authenticator authenticator, ApiSettings.Limits limits, MeterRegistry meters) {
+        return new CommandFilter(
+                routes, authenticator, new Capacity(limits.maxRequests(), HeapBudget.bodyBytes()), meters);
     }
 
     @Bean
-    static DelegatingFilterProxyRegistrationBean oncewardFrontRegistration(BeanFactory beans, Environment environment) {
-        return registration("oncewardFront", firstBehindSecurity(beans, environment) + 1);
+    static DelegatingFilterProxyRegistrationBean oncewardCommandFilterRegistration(
+            BeanFactory beans, Environment environment) {
+        return registration("oncewardCommandFilter", firstBehindSecurity(beans, environment) + 1);
     }
 
     @Bean

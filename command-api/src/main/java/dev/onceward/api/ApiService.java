@@ -1,6 +1,6 @@
 package dev.onceward.api;
 
-import dev.onceward.schema.Services;
+import dev.onceward.runtime.service.ServiceLauncher;
 import java.io.IOException;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Import;
@@ -13,6 +13,6 @@ public final class ApiService {
     private ApiService() {}
 
     public static void main(String[] arguments) throws IOException {
-        Services.run(ApiService.class, ApiService.class, arguments);
+        ServiceLauncher.run(ApiService.class, ApiService.class, arguments);
     }
 }

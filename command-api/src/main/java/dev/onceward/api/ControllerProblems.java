@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.onceward.api.http.Answer;
 import dev.onceward.api.http.Refusal;
-import dev.onceward.schema.Problem;
+import dev.onceward.runtime.http.Problem;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Locale;

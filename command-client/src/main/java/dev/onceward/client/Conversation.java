@@ -63,7 +63,7 @@ final class Conversation<R> {
         }
     }
 
-    private void read(Answer answer) {
+    private void read(ApiResponse answer) {
         Optional<Result<R>> told;
         try {
             told = answer.result(request, resultClass);
@@ -85,7 +85,7 @@ final class Conversation<R> {
         }
     }
 
-    private void learn(Result<R> told, Answer answer) {
+    private void learn(Result<R> told, ApiResponse answer) {
         if (request.waits() && (told instanceof Result.StillUnknown || told instanceof Result.AwaitingVerification)) {
             lastKnown = told;
             mayHaveArrived = true;

@@ -21,7 +21,7 @@ record Request(String key, String method, String path, byte @Nullable [] body, b
     }
 
     static <P> Request submit(RemoteType<P, ?> type, String key, P payload) {
-        return new Request(key, "POST", type.path(), Answer.JSON.writeValueAsBytes(payload), true);
+        return new Request(key, "POST", type.path(), ApiResponse.JSON.writeValueAsBytes(payload), true);
     }
 
     static Request byKey(RemoteType<?, ?> type, String key, boolean waits) {

@@ -27,7 +27,7 @@ final class Transport {
         this.http = http;
     }
 
-    CompletableFuture<Answer> send(Request request, long waitSeconds) {
+    CompletableFuture<ApiResponse> send(Request request, long waitSeconds) {
         String used = token();
         byte[] body = request.body();
         HttpRequest.Builder message = HttpRequest.newBuilder(URI.create(base + request.path()))
@@ -45,7 +45,7 @@ final class Transport {
         }
         var exchange = http.sendAsync(message.build(), HttpResponse.BodyHandlers.ofString());
         // A request's own time limit ends with the headers, and a body can stall too.
-        return exchange.thenApply(Answer::new)
+        return exchange.thenApply(ApiResponse::new)
                 .orTimeout(waitSeconds + ANSWER_TIME.toSeconds(), SECONDS)
                 .whenComplete((answer, failure) -> {
                     if (answer == null) {

@@ -4,7 +4,7 @@ import dev.onceward.processor.delivery.DeliveryLoop;
 import dev.onceward.processor.relay.ConsumerProgress;
 import dev.onceward.processor.relay.Relay;
 import dev.onceward.processor.retention.Purge;
-import dev.onceward.schema.background.Repeater;
+import dev.onceward.runtime.background.PeriodicTask;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ final class Processor implements SmartLifecycle {
     private static final Duration PROGRESS_PAUSE = Duration.ofSeconds(1);
     private static final Duration RELAY_PAUSE = Duration.ofMillis(200);
 
-    private record Running(Repeater progress, Repeater relay, Repeater purge) {}
+    private record Running(PeriodicTask progress, PeriodicTask relay, PeriodicTask purge) {}
 
     private final DeliveryLoop delivery;
     private final ConsumerProgress progress;
@@ -35,9 +35,9 @@ final class Processor implements SmartLifecycle {
     @Override
     public void start() {
         running = new Running(
-                new Repeater("progress check", PROGRESS_PAUSE, progress::check),
-                new Repeater("relay", RELAY_PAUSE, relay::publishWhatIsDue),
-                new Repeater("purge", purgeInterval, purge::purgeWhatHasExpired));
+                new PeriodicTask("progress check", PROGRESS_PAUSE, progress::check),
+                new PeriodicTask("relay", RELAY_PAUSE, relay::publishWhatIsDue),
+                new PeriodicTask("purge", purgeInterval, purge::purgeWhatHasExpired));
         delivery.start();
     }
 
@@ -46,7 +46,7 @@ final class Processor implements SmartLifecycle {
         Running jobs = running;
         running = null;
         if (jobs != null) {
-            List.of(jobs.progress(), jobs.relay(), jobs.purge()).forEach(Repeater::close);
+            List.of(jobs.progress(), jobs.relay(), jobs.purge()).forEach(PeriodicTask::close);
             delivery.stop();
         }
     }

@@ -1,7 +1,7 @@
 package dev.onceward.processor;
 
-import dev.onceward.engine.CallJournal;
 import dev.onceward.engine.Engine;
+import dev.onceward.engine.external.CallJournal;
 import dev.onceward.kafka.KafkaClients;
 import dev.onceward.kafka.Publisher;
 import dev.onceward.processor.delivery.DeliveryLoop;

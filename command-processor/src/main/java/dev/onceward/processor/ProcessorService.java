@@ -1,6 +1,6 @@
 package dev.onceward.processor;
 
-import dev.onceward.schema.Services;
+import dev.onceward.runtime.service.ServiceLauncher;
 import java.io.IOException;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 
@@ -11,6 +11,6 @@ public final class ProcessorService {
     private ProcessorService() {}
 
     public static void main(String[] arguments) throws IOException {
-        Services.run(ProcessorService.class, ProcessorService.class, arguments);
+        ServiceLauncher.run(ProcessorService.class, ProcessorService.class, arguments);
     }
 }

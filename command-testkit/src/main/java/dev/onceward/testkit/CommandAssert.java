@@ -2,8 +2,8 @@ package dev.onceward.testkit;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.onceward.runtime.json.Json;
 import dev.onceward.schema.State;
-import dev.onceward.schema.json.Json;
 import org.assertj.core.api.AbstractAssert;
 
 /** Assertions on a command's record. A failure shows its state, and its outcome or its last error. */

@@ -3,12 +3,12 @@ package dev.onceward.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.onceward.engine.Delivery;
+import dev.onceward.engine.dispatch.Delivery;
 import dev.onceward.handler.CommandType;
+import dev.onceward.runtime.json.Json;
 import dev.onceward.schema.State;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Rows;
-import dev.onceward.schema.json.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,33 +1,23 @@
 package dev.onceward.testkit;
 
-import dev.onceward.engine.CallJournal;
 import dev.onceward.engine.Engine;
 import dev.onceward.engine.HandlerSettings;
+import dev.onceward.engine.external.CallJournal;
 import dev.onceward.handler.BatchHandler;
 import dev.onceward.handler.Caller;
 import dev.onceward.handler.CommandHandler;
 import dev.onceward.handler.CommandType;
-import dev.onceward.schema.Ids;
+import dev.onceward.runtime.tracing.Traces;
 import dev.onceward.schema.Interventions;
 import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.State;
-import dev.onceward.schema.Submission;
-import dev.onceward.schema.Submissions;
 import dev.onceward.schema.database.Database;
-import dev.onceward.schema.database.Rows;
-import dev.onceward.schema.json.Fingerprint;
-import dev.onceward.schema.json.Json;
-import dev.onceward.schema.json.StrictJson;
-import dev.onceward.schema.observing.Traces;
+import dev.onceward.schema.store.InterventionStore;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.tracing.Tracer;
-import jakarta.validation.ConstraintViolation;
 import jakarta.validation.ConstraintViolationException;
-import jakarta.validation.Validation;
-import jakarta.validation.Validator;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -38,7 +28,6 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.AutowireCapableBeanFactory;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.util.Assert;
-import org.springframework.validation.beanvalidation.SpringConstraintValidatorFactory;
 
 /** The real engine with the application's handlers. Nothing runs until a test says so, and each call returns when it has. */
 public final class TestEngine implements AutoCloseable {
@@ -51,7 +40,7 @@ public final class TestEngine implements AutoCloseable {
     private final Database database;
     private final Engine engine;
     private final Set<String> handled;
-    private final Validator validator;
+    private final TestIntake intake;
 
     TestEngine(
             ObjectProvider<CommandHandler<?, ?>> handlers,
@@ -69,11 +58,7 @@ public final class TestEngine implements AutoCloseable {
                 CallJournal.NONE,
                 new SimpleMeterRegistry(),
                 new Traces(Tracer.NOOP));
-        validator = Validation.byDefaultProvider()
-                .configure()
-                .constraintValidatorFactory(new SpringConstraintValidatorFactory(beans))
-                .buildValidatorFactory()
-                .getValidator();
+        intake = new TestIntake(database, beans);
     }
 
     /** Submits a command, and delivers it once. */
@@ -95,25 +80,8 @@ public final class TestEngine implements AutoCloseable {
     public <P, R> TestCommand<R> submit(Caller caller, String key, CommandType<P, R> type, P payload) {
         Assert.state(
                 handled.contains(type.name()), "No bean handles " + type.name() + ". Is its handler a @Component?");
-        Set<ConstraintViolation<P>> violations = validator.validate(payload);
-        if (!violations.isEmpty()) {
-            throw new ConstraintViolationException(violations);
-        }
-        byte[] request = Json.write(payload);
-        Fingerprint fingerprint = Fingerprint.of(StrictJson.parse(request));
-        new Submissions(database)
-                .record(List.of(new Submission(
-                        Ids.next(), new ScopedKey(caller, type.name(), key), fingerprint, request, null)));
-        List<UUID> recorded = database.query(
-                "select id from onceward.commands where (key, tenant, subject, type, fingerprint) = (?, ?, ?, ?, ?)",
-                Rows::id,
-                key,
-                caller.tenant(),
-                caller.subject(),
-                type.name(),
-                fingerprint.digest());
-        Assert.notEmpty(recorded, "The key " + key + " was used with another payload");
-        return new TestCommand<>(recorded.get(0), type, this, database);
+        UUID id = intake.submit(new ScopedKey(caller, type.name(), key), type.payload(), payload);
+        return new TestCommand<>(id, type, this, database);
     }
 
     /** Delivers commands at once, so that those of a {@link BatchHandler} share a batch. */
@@ -147,11 +115,12 @@ public final class TestEngine implements AutoCloseable {
 
     /** What an operator, or a caller who cancels, can do. Deliver the command afterwards. */
     public Interventions interventions() {
-        return new Interventions(database);
+        return new InterventionStore(database);
     }
 
     @Override
     public void close() {
         engine.close();
+        intake.close();
     }
 }

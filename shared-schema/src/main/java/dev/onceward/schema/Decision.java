@@ -1,7 +1,7 @@
 package dev.onceward.schema;
 
 import dev.onceward.handler.Outcome;
-import dev.onceward.schema.json.Json;
+import dev.onceward.runtime.json.Json;
 import org.springframework.util.Assert;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;

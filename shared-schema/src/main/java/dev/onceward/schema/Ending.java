@@ -1,7 +1,8 @@
 package dev.onceward.schema;
 
 import dev.onceward.handler.Outcome;
-import dev.onceward.schema.json.Json;
+import dev.onceward.runtime.http.Problem;
+import dev.onceward.runtime.json.Json;
 
 /**
  * How a command ended.

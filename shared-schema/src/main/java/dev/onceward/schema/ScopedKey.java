@@ -1,7 +1,7 @@
 package dev.onceward.schema;
 
 import dev.onceward.handler.Caller;
-import dev.onceward.schema.json.Sha256;
+import dev.onceward.runtime.json.Sha256;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 

@@ -1,4 +1,4 @@
-/** The record that both services work on: its identity, its states, its ending and its message. */
+/** The record of a command, as values. */
 @NullMarked
 package dev.onceward.schema;
 

@@ -2,7 +2,7 @@ package dev.onceward.api.caller;
 
 import dev.onceward.api.http.Refusal;
 import dev.onceward.handler.Caller;
-import dev.onceward.schema.tokens.Claims;
+import dev.onceward.runtime.tokens.TokenClaims;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -34,7 +34,7 @@ public record ClaimSettings(
     public ClaimSettings {
         Assert.hasText(tenantClaim, "onceward.caller.tenant-claim must name a claim");
         Assert.isTrue(
-                fixedTenant == null || Claims.isName(fixedTenant),
+                fixedTenant == null || TokenClaims.isName(fixedTenant),
                 "onceward.caller.fixed-tenant must hold 1 to 255 characters");
         Assert.notEmpty(subjectClaims, "onceward.caller.subject-claims must name a claim");
         Assert.isTrue(
@@ -44,13 +44,13 @@ public record ClaimSettings(
     }
 
     Identity identityIn(JsonNode token) {
-        var claims = new Claims(token);
+        var claims = new TokenClaims(token);
         String tenant = fixedTenant != null ? fixedTenant : name(claims, tenantClaim);
         return new Identity(
                 new Caller(tenant, name(claims, claims.firstOf(subjectClaims))), claims.scopes(scopeClaims));
     }
 
-    private static String name(Claims claims, String claim) {
+    private static String name(TokenClaims claims, String claim) {
         return claims.name(claim)
                 .orElseThrow(() ->
                         Refusal.forbidden("The token's " + claim + " must be 1 to 255 characters of valid text."));

@@ -6,8 +6,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.nimbusds.jose.jwk.JWKSet;
 import com.nimbusds.jose.jwk.RSAKey;
-import dev.onceward.schema.json.Json;
-import dev.onceward.schema.tokens.IssuerSettings;
+import dev.onceward.runtime.json.Json;
+import dev.onceward.runtime.tokens.IssuerSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

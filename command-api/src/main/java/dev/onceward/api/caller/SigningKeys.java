@@ -7,8 +7,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.JWKSet;
 import dev.onceward.api.http.Refusal;
-import dev.onceward.schema.background.Repeater;
-import dev.onceward.schema.tokens.IssuerSettings;
+import dev.onceward.runtime.background.PeriodicTask;
+import dev.onceward.runtime.tokens.IssuerSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -44,7 +44,7 @@ final class SigningKeys implements AutoCloseable {
     }
 
     private final KeySource source;
-    private final Repeater refresher;
+    private final PeriodicTask refresher;
     private final Semaphore waiting = new Semaphore(MAX_WAITING);
     private volatile @Nullable Fetched fetched;
     private @Nullable CompletableFuture<Fetched> fetching;
@@ -53,7 +53,7 @@ final class SigningKeys implements AutoCloseable {
 
     SigningKeys(IssuerSettings issuer) {
         source = new KeySource(issuer);
-        refresher = new Repeater("key refresh", FETCH_SPACING.multipliedBy(2), () -> {
+        refresher = new PeriodicTask("key refresh", FETCH_SPACING.multipliedBy(2), () -> {
             if (youngerThan(REFRESH_AGE).isEmpty()) {
                 fetch();
             }

@@ -4,8 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.onceward.api.http.Refusal;
 import dev.onceward.handler.Caller;
-import dev.onceward.schema.json.Json;
-import dev.onceward.schema.tokens.Claims;
+import dev.onceward.runtime.json.Json;
+import dev.onceward.runtime.tokens.TokenClaims;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -72,7 +72,7 @@ public final class SpringSecurityAuthenticator implements Authenticator {
         if (caller == null) {
             throw Refusal.forbidden("This sign-in is no JWT, and no CallerResolver bean names a caller for it.");
         }
-        if (!Claims.isName(caller.tenant()) || !Claims.isName(caller.subject())) {
+        if (!TokenClaims.isName(caller.tenant()) || !TokenClaims.isName(caller.subject())) {
             throw Refusal.forbidden("The caller's tenant and subject must each be 1 to 255 characters of valid text.");
         }
         return new Identity(

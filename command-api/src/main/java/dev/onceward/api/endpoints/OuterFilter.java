@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Stands before all of the application's filters, with the two jobs that cannot wait for {@link Front}: a browser's
+ * Stands before all of the application's filters, with the two jobs that cannot wait for {@link CommandFilter}: a browser's
  * preflight carries no credentials, and an answer must not be written while those filters are still at work.
  */
 public final class OuterFilter extends HttpFilter {

@@ -9,21 +9,20 @@ import dev.onceward.api.http.Answer;
 import dev.onceward.api.http.Exchange;
 import dev.onceward.api.http.IdempotencyKey;
 import dev.onceward.api.http.Refusal;
-import dev.onceward.api.records.CommandRecord;
-import dev.onceward.api.records.Questions;
-import dev.onceward.api.records.Records;
-import dev.onceward.api.shield.Shield;
-import dev.onceward.api.waiting.Waiters;
-import dev.onceward.handler.Caller;
+import dev.onceward.intake.Intake;
+import dev.onceward.intake.records.BatchLoader;
+import dev.onceward.intake.records.RecordLoader;
+import dev.onceward.runtime.background.Threads;
+import dev.onceward.runtime.json.Json;
+import dev.onceward.runtime.json.StrictJson;
+import dev.onceward.schema.CommandRecord;
 import dev.onceward.schema.Ids;
 import dev.onceward.schema.Interventions;
 import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.State;
-import dev.onceward.schema.background.Threads;
-import dev.onceward.schema.database.Database;
-import dev.onceward.schema.database.Rows;
-import dev.onceward.schema.json.Json;
-import dev.onceward.schema.json.StrictJson;
+import dev.onceward.schema.store.InterventionStore;
+import dev.onceward.schema.store.InterventionStore.Withdrawal;
+import dev.onceward.schema.store.RecordStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Arrays;
@@ -43,22 +42,12 @@ public final class StatusEndpoints implements AutoCloseable {
     private static final Duration TIME_TO_SETTLE = Duration.ofSeconds(2);
     private static final UUID BEFORE_ALL = new UUID(0, 0);
 
-    private static final String LIST = """
-            select id from onceward.unfinished
-            where tenant = ? and subject = ? and state = ? and id > ? %s
-            order by id
-            limit ?
-            """;
-    private static final String LIST_PENDING = LIST.formatted("");
-    // Repeating the index's condition lets a plan that is made for any state use it.
-    private static final String LIST_IN_TROUBLE = LIST.formatted("and state <> 'pending'");
-
-    private final Database database;
-    private final Interventions interventions;
-    private final Records records;
-    private final Waiters waiters;
+    private final RecordStore store;
+    private final InterventionStore interventions;
+    private final RecordLoader records;
+    private final Intake intake;
     private final Answers answers;
-    private final Shield shield;
+
     private final TypeScopes scopes;
     private final MeterRegistry meters;
     // Listing may scan a backlog, and cancelling may wait for a handler. Neither may do so in a shared batch.
@@ -66,20 +55,20 @@ public final class StatusEndpoints implements AutoCloseable {
             new ThreadPoolExecutor(4, 4, 0, SECONDS, new ArrayBlockingQueue<>(1_000), Threads.named("list and cancel"));
 
     public StatusEndpoints(
-            Database database,
-            Records records,
-            Waiters waiters,
+            RecordStore store,
+            InterventionStore interventions,
+            RecordLoader records,
+            Intake intake,
             Answers answers,
-            Shield shield,
             TypeScopes scopes,
             MeterRegistry meters) {
         this.scopes = scopes;
-        this.shield = shield;
+
         this.meters = meters;
-        this.database = database;
-        interventions = new Interventions(database);
+        this.store = store;
+        this.interventions = interventions;
         this.records = records;
-        this.waiters = waiters;
+        this.intake = intake;
         this.answers = answers;
     }
 
@@ -108,10 +97,7 @@ public final class StatusEndpoints implements AutoCloseable {
         UUID after = StringUtils.hasLength(cursor)
                 ? Ids.parse(cursor).orElseThrow(() -> Refusal.queryInvalid("cursor must be an earlier page's next."))
                 : BEFORE_ALL;
-        Caller caller = identity.caller();
-        String sql = state == State.PENDING ? LIST_PENDING : LIST_IN_TROUBLE;
-        return inTime(slowly(() -> database.query(
-                        sql, Rows::id, caller.tenant(), caller.subject(), state.word(), after, PAGE_SIZE + 1))
+        return inTime(slowly(() -> store.list(identity.caller(), state, after, PAGE_SIZE + 1))
                 .thenCompose(ids -> page(ids, state, identity)));
     }
 
@@ -119,8 +105,7 @@ public final class StatusEndpoints implements AutoCloseable {
         return inTime(own(id, identity)
                 .thenCompose(record -> slowly(() -> cancel(record)))
                 .thenCompose(taken -> own(id, identity)
-                        .thenCompose(record -> waiters.await(record, taken ? TIME_TO_SETTLE : Duration.ZERO))
-                        .thenCompose(shield::beforeTelling)
+                        .thenCompose(record -> intake.await(record, taken ? TIME_TO_SETTLE : Duration.ZERO))
                         .thenApply(record -> taken || isCancelled(record)
                                 ? answers.toCancellation(record, exchange)
                                 : Answers.about(
@@ -133,9 +118,11 @@ public final class StatusEndpoints implements AutoCloseable {
     }
 
     private boolean cancel(CommandRecord record) {
-        return interventions.cancel(
-                record.id(),
-                () -> State.REJECTED.entries(record.key().type(), meters).increment());
+        Withdrawal result = interventions.tryToCancel(record.id());
+        if (result == Withdrawal.ENDED) {
+            State.REJECTED.entries(record.key().type(), meters).increment();
+        }
+        return result != Withdrawal.TOO_LATE;
     }
 
     private CompletableFuture<CommandRecord> own(String id, Identity identity) {
@@ -148,8 +135,7 @@ public final class StatusEndpoints implements AutoCloseable {
     }
 
     private CompletableFuture<Answer> status(CompletableFuture<CommandRecord> found, Exchange exchange) {
-        return found.thenCompose(record -> waiters.await(record, exchange.patience()))
-                .thenCompose(shield::beforeTelling)
+        return found.thenCompose(record -> intake.await(record, exchange.patience()))
                 .thenApply(record -> Answers.afterWaiting(exchange, answers.status(record, exchange)));
     }
 
@@ -171,7 +157,7 @@ public final class StatusEndpoints implements AutoCloseable {
     }
 
     private static CompletableFuture<Answer> inTime(CompletableFuture<Answer> answer) {
-        return answer.orTimeout(Questions.TIME_LIMIT.toMillis(), MILLISECONDS);
+        return answer.orTimeout(BatchLoader.TIME_LIMIT.toMillis(), MILLISECONDS);
     }
 
     private static boolean isCancelled(CommandRecord record) {

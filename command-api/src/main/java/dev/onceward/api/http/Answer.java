@@ -1,6 +1,6 @@
 package dev.onceward.api.http;
 
-import dev.onceward.schema.Problem;
+import dev.onceward.runtime.http.Problem;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.onceward.api.http;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.onceward.schema.background.WaitingOrder;
+import dev.onceward.runtime.background.WaitingOrder;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

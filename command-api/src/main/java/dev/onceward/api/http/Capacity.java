@@ -1,7 +1,7 @@
 package dev.onceward.api.http;
 
-import dev.onceward.schema.Submission;
-import dev.onceward.schema.background.WaitingOrder;
+import dev.onceward.runtime.background.WaitingOrder;
+import dev.onceward.runtime.http.BodyLimits;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 
@@ -31,7 +31,7 @@ public final class Capacity {
 
     private boolean take(Semaphore scarce, int amount) {
         while (!scarce.tryAcquire(amount)) {
-            Optional<BodyArrival> slowest = arriving.takeLongest(Submission.SLOW_ARRIVAL);
+            Optional<BodyArrival> slowest = arriving.takeLongest(BodyLimits.SLOW_ARRIVAL);
             if (slowest.isEmpty()) {
                 return false;
             }

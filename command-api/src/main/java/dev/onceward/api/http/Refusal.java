@@ -1,12 +1,15 @@
 package dev.onceward.api.http;
 
-import dev.onceward.schema.Problem;
+import dev.onceward.intake.records.QuotaExceededException;
+import dev.onceward.intake.validation.InvalidPayloadException;
+import dev.onceward.runtime.failures.Failures;
+import dev.onceward.runtime.failures.OutOfMemoryExit;
+import dev.onceward.runtime.http.BodyLimits;
+import dev.onceward.runtime.http.Problem;
+import dev.onceward.runtime.json.BodyError;
+import dev.onceward.runtime.json.InvalidBodyException;
 import dev.onceward.schema.State;
-import dev.onceward.schema.Submission;
-import dev.onceward.schema.failures.Failures;
-import dev.onceward.schema.failures.OutOfMemoryExit;
-import dev.onceward.schema.json.BodyError;
-import dev.onceward.schema.json.InvalidBodyException;
+import dev.onceward.schema.database.SqlFailures;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
@@ -91,7 +94,7 @@ public final class Refusal extends RuntimeException {
     }
 
     public static Refusal bodyTooLarge() {
-        return of(413, "body-too-large", "The body may hold at most " + Submission.MAX_REQUEST_BYTES + " bytes.");
+        return of(413, "body-too-large", "The body may hold at most " + BodyLimits.MAX_REQUEST_BYTES + " bytes.");
     }
 
     public static Refusal mediaTypeUnsupported() {
@@ -121,10 +124,16 @@ public final class Refusal extends RuntimeException {
         if (failure instanceof InvalidBodyException invalid) {
             return bodyInvalid(List.of(invalid.error())).answer();
         }
+        if (failure instanceof InvalidPayloadException invalid) {
+            return bodyInvalid(invalid.inspection().errors()).answer();
+        }
+        if (failure instanceof QuotaExceededException) {
+            return backlogFull().answer();
+        }
         if (failure instanceof RejectedExecutionException) {
             return busy().answer();
         }
-        if (Failures.isUnchecked(failure)) {
+        if (SqlFailures.isUnchecked(failure)) {
             return unavailable("The database has restarted or failed over, and is being checked for lost commits.")
                     .answer();
         }

@@ -3,7 +3,7 @@ package dev.onceward.api.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.onceward.schema.Submission;
+import dev.onceward.runtime.http.BodyLimits;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
@@ -40,7 +40,7 @@ public final class RequestBody implements ReadListener {
             throw Refusal.mediaTypeUnsupported();
         }
         long length = request.getContentLengthLong();
-        if (length > Submission.MAX_REQUEST_BYTES) {
+        if (length > BodyLimits.MAX_REQUEST_BYTES) {
             throw Refusal.bodyTooLarge();
         }
         try {
@@ -87,9 +87,9 @@ public final class RequestBody implements ReadListener {
     private void readChunk(byte[] chunk) throws IOException {
         int length = Math.max(in.read(chunk), 0);
         readBytes += length;
-        if (readBytes > Submission.MAX_READ_BYTES) {
+        if (readBytes > BodyLimits.MAX_READ_BYTES) {
             body.completeExceptionally(Refusal.bodyTooLarge());
-        } else if (readBytes > Submission.MAX_REQUEST_BYTES) {
+        } else if (readBytes > BodyLimits.MAX_REQUEST_BYTES) {
             refusal = Refusal.bodyTooLarge();
         } else if (refusal == null && exchange.hold(2 * length)) { // A growing buffer may be twice its content.
             received.write(chunk, 0, length);

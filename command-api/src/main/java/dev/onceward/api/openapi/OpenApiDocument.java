@@ -3,8 +3,8 @@ package dev.onceward.api.openapi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.onceward.handler.CommandType;
-import dev.onceward.schema.json.Json;
-import dev.onceward.schema.json.JsonSchemas;
+import dev.onceward.runtime.json.Json;
+import dev.onceward.runtime.json.JsonSchemas;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;

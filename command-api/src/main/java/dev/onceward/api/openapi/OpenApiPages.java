@@ -1,6 +1,6 @@
 package dev.onceward.api.openapi;
 
-import dev.onceward.schema.json.Json;
+import dev.onceward.runtime.json.Json;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpFilter;

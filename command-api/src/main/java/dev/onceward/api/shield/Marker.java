@@ -1,6 +1,6 @@
 package dev.onceward.api.shield;
 
-import dev.onceward.api.records.CommandRecord;
+import dev.onceward.schema.CommandRecord;
 import dev.onceward.schema.Ids;
 import dev.onceward.schema.State;
 import dev.onceward.schema.Submission;

@@ -3,12 +3,12 @@ package dev.onceward.api.shield;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.onceward.api.intake.Intake;
-import dev.onceward.api.intake.Intake.Admission;
-import dev.onceward.api.records.CommandRecord;
+import dev.onceward.intake.records.Admission;
+import dev.onceward.intake.records.RecordSource;
+import dev.onceward.runtime.background.PeriodicTask;
+import dev.onceward.schema.CommandRecord;
 import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.Submission;
-import dev.onceward.schema.background.Repeater;
 import dev.onceward.schema.database.Database;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -25,43 +25,42 @@ import org.springframework.data.redis.core.ReactiveStringRedisTemplate;
 import reactor.core.publisher.Mono;
 
 /** Keeps a {@link Marker} for each unfinished command that was just asked about. Any trouble means "ask PostgreSQL". */
-final class RedisShield implements Shield {
+final class RedisShield implements RecordSource, AutoCloseable {
     private static final Duration TIME_LIMIT = Duration.ofMillis(100);
     private static final Duration CHECK_PAUSE = Duration.ofSeconds(1);
 
-    // Two installations may share one Redis, and must not answer for each other.
-    private static final String INSTALLATION =
-            "select system_identifier || '/' || current_database() from pg_control_system()";
-
     private final ReactiveStringRedisTemplate redis;
+    private final RecordSource behind;
     private final Database database;
     private final Counter answered;
     private final Counter failed;
-    private final Repeater check;
+    private final PeriodicTask check;
     private volatile @Nullable String installation;
     // Requests use only a connection that the check has made, since making one blocks.
     private volatile boolean responsive;
     private volatile long trustedFrom = System.nanoTime();
 
-    RedisShield(ReactiveRedisConnectionFactory connections, Database database, MeterRegistry meters) {
+    RedisShield(
+            RecordSource behind, ReactiveRedisConnectionFactory connections, Database database, MeterRegistry meters) {
         redis = new ReactiveStringRedisTemplate(connections);
+        this.behind = behind;
         this.database = database;
         answered = meters.counter("onceward.redis.answered");
         failed = meters.counter("onceward.redis.failed");
         Gauge.builder("onceward.redis.up", () -> responsive ? 1 : 0).register(meters);
-        check = new Repeater("Redis check", CHECK_PAUSE, this::check);
+        check = new PeriodicTask("Redis check", CHECK_PAUSE, this::check);
     }
 
     @Override
-    public CompletableFuture<Admission> admit(Submission submission, boolean mayAnswer, Intake intake) {
-        if (!mayAnswer || System.nanoTime() - trustedFrom < 0) {
-            return admitAndMark(submission, intake);
+    public CompletableFuture<Admission> admit(Submission submission, boolean waits) {
+        if (waits || System.nanoTime() - trustedFrom < 0) {
+            return admitAndMark(submission, waits);
         }
         return ask(submission.key(), name -> redis.opsForValue().get(name))
                 .thenApply(text -> text.flatMap(Marker::parse).flatMap(marker -> marker.recordFor(submission)))
                 .thenCompose(known -> {
                     if (known.isEmpty()) {
-                        return admitAndMark(submission, intake);
+                        return admitAndMark(submission, waits);
                     }
                     answered.increment();
                     return completedFuture(new Admission(known.get(), false));
@@ -69,7 +68,12 @@ final class RedisShield implements Shield {
     }
 
     @Override
-    public CompletableFuture<CommandRecord> beforeTelling(CommandRecord record) {
+    public CompletableFuture<CommandRecord> await(CommandRecord record, Duration patience) {
+        return behind.await(record, patience).thenCompose(this::unmarkIfFinal);
+    }
+
+    // Before its client hears of it, so that no API calls it unfinished again.
+    private CompletableFuture<CommandRecord> unmarkIfFinal(CommandRecord record) {
         if (!record.state().isFinal()) {
             return completedFuture(record);
         }
@@ -88,9 +92,9 @@ final class RedisShield implements Shield {
         check.close();
     }
 
-    private CompletableFuture<Admission> admitAndMark(Submission submission, Intake intake) {
+    private CompletableFuture<Admission> admitAndMark(Submission submission, boolean waits) {
         Instant askedAt = Instant.now();
-        return intake.admit(submission).thenApply(admission -> {
+        return behind.admit(submission, waits).thenApply(admission -> {
             CommandRecord record = admission.record();
             if (!record.state().isFinal()) {
                 String marker = Marker.of(record, askedAt).text();
@@ -123,7 +127,8 @@ final class RedisShield implements Shield {
 
     private void check() {
         if (installation == null) {
-            installation = database.queryOne(INSTALLATION, row -> row.getString(1));
+            // Two installations may share one Redis, and must not answer for each other.
+            installation = database.identity();
         }
         boolean answers = false;
         try {

@@ -1,14 +1,18 @@
 package dev.onceward.api.shield;
 
+import dev.onceward.intake.records.DatabaseRecords;
+import dev.onceward.intake.records.RecordSource;
 import dev.onceward.schema.database.Database;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Primary;
 import org.springframework.data.redis.connection.ReactiveRedisConnectionFactory;
 import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
@@ -30,13 +34,12 @@ public class ShieldAutoConfiguration {
     record RedisSettings(@DefaultValue("false") boolean enabled) {}
 
     @Bean
-    Shield oncewardShield(RedisSettings settings, BeanFactory beans, Database database, MeterRegistry meters) {
-        if (!settings.enabled()) {
-            return Shield.NONE;
-        }
+    @Primary
+    @ConditionalOnBooleanProperty("onceward.redis.enabled")
+    RecordSource oncewardShield(DatabaseRecords behind, BeanFactory beans, Database database, MeterRegistry meters) {
         Assert.state(
                 ClassUtils.isPresent(CONNECTIONS, getClass().getClassLoader()),
                 "onceward.redis.enabled needs the dependency spring-boot-starter-data-redis");
-        return new RedisShield(beans.getBean(ReactiveRedisConnectionFactory.class), database, meters);
+        return new RedisShield(behind, beans.getBean(ReactiveRedisConnectionFactory.class), database, meters);
     }
 }

@@ -3,7 +3,7 @@ package dev.onceward.api.caller;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.onceward.handler.Caller;
-import dev.onceward.schema.json.Json;
+import dev.onceward.runtime.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -2,9 +2,9 @@ package dev.onceward.processor.delivery;
 
 import dev.onceward.engine.Engine;
 import dev.onceward.kafka.KafkaClients;
-import dev.onceward.schema.background.Threads;
-import dev.onceward.schema.failures.Failures;
-import dev.onceward.schema.failures.OutOfMemoryExit;
+import dev.onceward.runtime.background.Threads;
+import dev.onceward.runtime.failures.Failures;
+import dev.onceward.runtime.failures.OutOfMemoryExit;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Optional;
@@ -33,7 +33,7 @@ public final class DeliveryLoop {
     private final LongSupplier topicGeneration;
     private final DeadLetters deadLetters;
     private volatile @Nullable ExecutorService thread;
-    private volatile @Nullable Membership membership;
+    private volatile @Nullable ConsumerSession membership;
 
     /** The generation changes when the topic is made anew, which makes a consumer's positions meaningless. */
     public DeliveryLoop(Engine engine, KafkaClients kafka, LongSupplier topicGeneration, MeterRegistry meters) {
@@ -55,7 +55,7 @@ public final class DeliveryLoop {
     }
 
     public boolean hasJoined() {
-        Membership current = membership;
+        ConsumerSession current = membership;
         return current != null && current.hasJoined();
     }
 
@@ -74,7 +74,7 @@ public final class DeliveryLoop {
     private void consumeOneGeneration(BooleanSupplier stopped) {
         long generation = topicGeneration.getAsLong();
         Consumer<byte[], byte[]> consumer = kafka.newConsumer();
-        try (var joined = new Membership(consumer, kafka, engine, deadLetters)) {
+        try (var joined = new ConsumerSession(consumer, kafka, engine, deadLetters)) {
             membership = joined;
             while (!stopped.getAsBoolean() && generation == topicGeneration.getAsLong()) {
                 joined.pollOnce();

@@ -3,7 +3,7 @@ package dev.onceward.processor.relay;
 import static java.util.Objects.requireNonNull;
 
 import dev.onceward.kafka.KafkaClients;
-import dev.onceward.schema.background.Threads;
+import dev.onceward.runtime.background.Threads;
 import dev.onceward.schema.database.Database;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

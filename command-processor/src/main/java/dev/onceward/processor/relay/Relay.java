@@ -3,6 +3,7 @@ package dev.onceward.processor.relay;
 import dev.onceward.kafka.Publisher;
 import dev.onceward.schema.CommandMessage;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.store.OutboxStore;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Instant;
@@ -14,7 +15,7 @@ import org.apache.kafka.common.errors.RecordTooLargeException;
 
 /** Publishes from the records. Every processor runs one. What it fails to publish counts as lost, and comes round again. */
 public final class Relay {
-    private final DueCommands due;
+    private final OutboxStore due;
     private final Publisher publisher;
     private final ConsumerProgress progress;
     private final Counter scheduled;
@@ -22,7 +23,7 @@ public final class Relay {
     private Instant searchedThrough = Instant.EPOCH;
 
     public Relay(Database database, Publisher publisher, ConsumerProgress progress, MeterRegistry meters) {
-        due = new DueCommands(database);
+        due = new OutboxStore(database);
         this.publisher = publisher;
         this.progress = progress;
         scheduled = meters.counter("onceward.relay.published", "reason", "scheduled");

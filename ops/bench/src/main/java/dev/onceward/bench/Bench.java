@@ -7,9 +7,9 @@ import dev.onceward.bench.lab.Lab;
 import dev.onceward.bench.lab.Pace;
 import dev.onceward.bench.lab.PoolSize;
 import dev.onceward.bench.lab.Servers;
-import dev.onceward.bench.report.Report;
+import dev.onceward.bench.report.BenchReport;
 import dev.onceward.bench.rows.Row;
-import dev.onceward.bench.rows.Rows;
+import dev.onceward.bench.rows.RowCatalogue;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -146,8 +146,8 @@ public final class Bench implements Callable<Integer> {
         System.out.println("Starting PostgreSQL and Kafka. The results and the logs go to " + folder);
         try (var servers = new Servers(folder.resolve("logs"), jvmArguments)) {
             var lab = new Lab(servers, pace, alone ? Set.of() : baselines, pools);
-            var report = new Report(folder, lab);
-            new Rows(lab, report, rows.isEmpty() ? Row.targets() : rows, stored).run();
+            var report = new BenchReport(folder, lab);
+            new RowCatalogue(lab, report, rows.isEmpty() ? Row.targets() : rows, stored).run();
             return report.end() ? 0 : 1;
         }
     }

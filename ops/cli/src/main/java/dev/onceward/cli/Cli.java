@@ -2,18 +2,6 @@ package dev.onceward.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.onceward.cli.chaos.Chaos;
-import dev.onceward.cli.demo.Demo;
-import dev.onceward.cli.local.ConsoleLink;
-import dev.onceward.cli.local.Issuer;
-import dev.onceward.cli.local.Token;
-import dev.onceward.cli.local.Up;
-import dev.onceward.cli.operating.Acknowledge;
-import dev.onceward.cli.operating.Reject;
-import dev.onceward.cli.operating.ReplayCommand;
-import dev.onceward.cli.operating.Retry;
-import dev.onceward.cli.operating.Stuck;
-import dev.onceward.cli.operating.Verdict;
 import org.springframework.core.NestedExceptionUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -22,24 +10,7 @@ import picocli.CommandLine.Option;
 @CommandLine.Command(
         name = "onceward",
         description = "Makes a POST take effect once.",
-        footer = {
-            "  bench    Measures Onceward beside a direct, one-transaction design.",
-            "  example  Runs examples/wallet on embedded servers."
-        },
-        subcommands = {
-            Demo.class,
-            Up.class,
-            Token.class,
-            ConsoleLink.class,
-            ReplayCommand.class,
-            Stuck.class,
-            Retry.class,
-            Reject.class,
-            Verdict.class,
-            Acknowledge.class,
-            Chaos.class,
-            Issuer.class
-        })
+        subcommands = {Stuck.class, Retry.class, Reject.class, Verdict.class, Acknowledge.class, ReplayCommand.class})
 public final class Cli {
 
     @Option(
@@ -52,8 +23,16 @@ public final class Cli {
     private Cli() {}
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Cli())
-                .setExpandAtFiles(false)
+        run(operatorsCommands(), arguments);
+    }
+
+    public static CommandLine operatorsCommands() {
+        return new CommandLine(new Cli());
+    }
+
+    /** Exits with the command's code. */
+    public static void run(CommandLine commands, String[] arguments) {
+        System.exit(commands.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     Throwable cause = failure instanceof IllegalStateException

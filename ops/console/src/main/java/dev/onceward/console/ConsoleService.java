@@ -1,6 +1,6 @@
 package dev.onceward.console;
 
-import dev.onceward.schema.Services;
+import dev.onceward.runtime.service.ServiceLauncher;
 import java.io.IOException;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
@@ -13,6 +13,6 @@ public final class ConsoleService {
     private ConsoleService() {}
 
     public static void main(String[] arguments) throws IOException {
-        Services.run(ConsoleService.class, ConsoleService.class, arguments);
+        ServiceLauncher.run(ConsoleService.class, ConsoleService.class, arguments);
     }
 }

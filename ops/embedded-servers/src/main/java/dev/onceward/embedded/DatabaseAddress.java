@@ -39,17 +39,8 @@ public record DatabaseAddress(String url, String user, String password) {
         return new InetSocketAddress(server.getHost(), server.getPort() < 0 ? 5432 : server.getPort());
     }
 
-    /** The database of the same name on another server, such as a standby. */
-    public DatabaseAddress on(Postgres server) {
-        return at(server.port());
-    }
-
-    /** The same database, through a proxy. */
-    public DatabaseAddress through(FaultProxy proxy) {
-        return at(proxy.port());
-    }
-
-    private DatabaseAddress at(int port) {
+    /** The same database at another port on loopback, such as a proxy's. */
+    public DatabaseAddress atPort(int port) {
         return new DatabaseAddress(url.replaceFirst("//[^/]+", "//" + Ports.LOOPBACK + ":" + port), user, password);
     }
 

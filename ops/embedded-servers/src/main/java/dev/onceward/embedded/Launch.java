@@ -36,8 +36,8 @@ public record Launch(
                 settings);
     }
 
-    public Launch through(FaultProxy databaseProxy) {
-        return new Launch(database.through(databaseProxy), bootstrapServers, jvmOptions, settings);
+    public Launch atDatabasePort(int port) {
+        return new Launch(database.atPort(port), bootstrapServers, jvmOptions, settings);
     }
 
     /** The connections go in the environment, where other users of the machine cannot read the password. */

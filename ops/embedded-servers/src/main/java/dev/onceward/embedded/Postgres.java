@@ -18,6 +18,9 @@ import org.springframework.util.Assert;
 public final class Postgres implements Server {
     public static final String USER = "postgres";
 
+    /** The file that makes a server start as a standby. */
+    public static final String STANDBY_SIGNAL = "standby.signal";
+
     private final Path data;
     private final Path log;
     private final int port = Ports.free();
@@ -74,7 +77,7 @@ public final class Postgres implements Server {
                     .setServerConfig("max_wal_size", "2GB")
                     .start();
             postmaster().ifPresent(Reaper::watch);
-            if (!Files.exists(data.resolve(Standby.SIGNAL_FILE))) {
+            if (!Files.exists(data.resolve(STANDBY_SIGNAL))) {
                 demandPassword();
             }
         } catch (IOException e) {
@@ -133,7 +136,7 @@ public final class Postgres implements Server {
         jdbc.sql("select pg_reload_conf()").query().singleValue();
     }
 
-    Path data() {
+    public Path data() {
         return data;
     }
 

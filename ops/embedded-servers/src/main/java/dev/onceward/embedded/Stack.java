@@ -84,9 +84,9 @@ public final class Stack implements AutoCloseable {
         return started;
     }
 
-    /** Returns when it has caught up with the primary. */
-    public synchronized Standby startStandby(Postgres primary) {
-        return new Standby(primary, newPostgres("standby-" + databases.size()));
+    /** A further server, for the caller to fill with data and start. */
+    public synchronized Postgres addPostgres() {
+        return newPostgres("postgres-" + (databases.size() + 1));
     }
 
     /** Returns at once. */

@@ -1,10 +1,10 @@
 package dev.onceward.gateway;
 
-import static dev.onceward.schema.Submission.MAX_REQUEST_BYTES;
+import static dev.onceward.runtime.http.BodyLimits.MAX_REQUEST_BYTES;
 
-import dev.onceward.schema.Problem;
-import dev.onceward.schema.Submission;
-import dev.onceward.schema.background.WaitingOrder;
+import dev.onceward.runtime.background.WaitingOrder;
+import dev.onceward.runtime.http.BodyLimits;
+import dev.onceward.runtime.http.Problem;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.Optional;
@@ -44,12 +44,12 @@ final class HeldBodies implements GatewayFilter {
                 body -> exchange.getRequest()
                         .getBody()
                         .map(body::add)
-                        .takeUntil(readBytes -> readBytes > Submission.MAX_READ_BYTES)
+                        .takeUntil(readBytes -> readBytes > BodyLimits.MAX_READ_BYTES)
                         .then()
                         .timeout(Mono.firstWithSignal(Mono.delay(ARRIVAL_TIME).then(), body.displaced.asMono()))
                         .doFirst(() -> arriving.add(body))
                         .doOnTerminate(() -> arriving.remove(body))
-                        .onErrorMap(failure -> new Refusal(CUT_SHORT))
+                        .onErrorMap(failure -> new GatewayRefusal(CUT_SHORT))
                         .then(Mono.defer(() -> chain.filter(withBody(exchange, body.whole())))),
                 Body::release);
     }
@@ -71,7 +71,7 @@ final class HeldBodies implements GatewayFilter {
     // When there is none, a body that is slow to arrive gives way.
     private boolean takeRoom(int bytes) {
         while (!room.tryAcquire(bytes)) {
-            Optional<Body> slowest = arriving.takeLongest(Submission.SLOW_ARRIVAL);
+            Optional<Body> slowest = arriving.takeLongest(BodyLimits.SLOW_ARRIVAL);
             if (slowest.isEmpty()) {
                 return false;
             }
@@ -108,7 +108,7 @@ final class HeldBodies implements GatewayFilter {
 
         synchronized byte[] whole() {
             if (held.size() < readBytes) {
-                throw new Refusal(readBytes > MAX_REQUEST_BYTES ? TOO_LARGE : FULL);
+                throw new GatewayRefusal(readBytes > MAX_REQUEST_BYTES ? TOO_LARGE : FULL);
             }
             return held.toByteArray();
         }

@@ -1,7 +1,7 @@
 package dev.onceward.gateway;
 
-import dev.onceward.schema.Problem;
-import dev.onceward.schema.background.OutageLog;
+import dev.onceward.runtime.background.OutageLog;
+import dev.onceward.runtime.http.Problem;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.http.HttpHeaders;
@@ -25,7 +25,7 @@ final class OwnProblems implements GatewayFilter {
                         failure -> !response.isCommitted(),
                         failure -> write(
                                 response,
-                                failure instanceof Refusal refusal
+                                failure instanceof GatewayRefusal refusal
                                         ? refusal.problem()
                                         : unanswered(exchange.getRequest(), failure)));
     }

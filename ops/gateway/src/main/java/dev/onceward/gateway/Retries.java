@@ -1,6 +1,6 @@
 package dev.onceward.gateway;
 
-import dev.onceward.schema.OnceProbe;
+import dev.onceward.runtime.http.OnceProbe;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;

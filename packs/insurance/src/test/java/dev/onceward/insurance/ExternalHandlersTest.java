@@ -2,10 +2,10 @@ package dev.onceward.insurance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.onceward.dev.insurer.InsurerSimulator;
+import dev.onceward.dev.insurer.Ledger;
+import dev.onceward.dev.insurer.Mischief;
 import dev.onceward.embedded.Patience;
-import dev.onceward.embedded.insurer.InsurerSimulator;
-import dev.onceward.embedded.insurer.Ledger;
-import dev.onceward.embedded.insurer.Mischief;
 import dev.onceward.schema.Interventions;
 import dev.onceward.schema.State;
 import dev.onceward.testkit.OncewardTest;

@@ -3,7 +3,7 @@ package dev.onceward.insurance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.onceward.embedded.FaultProxy;
+import dev.onceward.dev.faults.FaultProxy;
 import dev.onceward.embedded.HttpServers;
 import dev.onceward.embedded.Ports;
 import dev.onceward.handler.Report;

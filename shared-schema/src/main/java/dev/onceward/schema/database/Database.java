@@ -1,6 +1,7 @@
 package dev.onceward.schema.database;
 
-import dev.onceward.schema.failures.OwnStatementException;
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -14,11 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -79,6 +82,10 @@ public final class Database {
         return recentCommits;
     }
 
+    public NamedStatement sql(String sql) {
+        return new NamedStatement(this, sql);
+    }
+
     /** Parameters are what the driver takes, and also {@code UUID[]}, {@link Instant} and {@link Duration}. */
     public <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... parameters) {
         Connection connection = DataSourceUtils.getConnection(dataSource);
@@ -112,13 +119,41 @@ public final class Database {
      *
      * @param maxPause how long the work may go without a statement, so that a frozen process keeps no lock
      */
-    public void inTransaction(Duration maxPause, Runnable work) {
-        new TransactionTemplate(new DataSourceTransactionManager(dataSource)).executeWithoutResult(transaction -> {
-            new JdbcTemplate(dataSource)
-                    .execute("%s; select %s, set_config('idle_in_transaction_session_timeout', '%s', true)"
-                            .formatted(READ_COMMITTED, LIMIT_TIME, maxPause.toMillis()));
+    public <T> T inTransaction(Duration maxPause, Supplier<T> work) {
+        return requireNonNull(new TransactionTemplate(new DataSourceTransactionManager(dataSource))
+                .execute(transaction -> {
+                    new JdbcTemplate(dataSource)
+                            .execute("%s; select %s, set_config('idle_in_transaction_session_timeout', '%s', true)"
+                                    .formatted(READ_COMMITTED, LIMIT_TIME, maxPause.toMillis()));
+                    return work.get();
+                }));
+    }
+
+    /** The same, for work without a result. */
+    public void runInTransaction(Duration maxPause, Runnable work) {
+        inTransaction(maxPause, () -> {
             work.run();
+            return true;
         });
+    }
+
+    /** Runs the action once the current transaction has committed, after the hooks of its handler. */
+    public static void afterCommit(Runnable action) {
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCompletion(int status) {
+                if (status == STATUS_COMMITTED) {
+                    action.run();
+                }
+            }
+        });
+    }
+
+    /** Tells this database from all others, and stays the same on its standbys. */
+    public String identity() {
+        return queryOne(
+                "select system_identifier || '/' || current_database() from pg_control_system()",
+                row -> row.getString(1));
     }
 
     public Instant now() {

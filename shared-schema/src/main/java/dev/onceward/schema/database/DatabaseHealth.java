@@ -1,7 +1,7 @@
 package dev.onceward.schema.database;
 
-import dev.onceward.schema.background.OutageLog;
-import dev.onceward.schema.failures.Failures;
+import dev.onceward.runtime.background.OutageLog;
+import dev.onceward.runtime.failures.Failures;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.dao.DataAccessException;
@@ -48,7 +48,7 @@ public final class DatabaseHealth {
                 throw new IllegalStateException(obstacle);
             });
         } catch (DataAccessException e) {
-            if (!Failures.isOutage(e)) {
+            if (!SqlFailures.isOutage(e)) {
                 throw e;
             }
         }

@@ -1,6 +1,6 @@
 package dev.onceward.schema.database;
 
-import dev.onceward.schema.background.Repeater;
+import dev.onceward.runtime.background.PeriodicTask;
 import java.time.Duration;
 
 /**
@@ -10,11 +10,11 @@ import java.time.Duration;
 public final class PrimaryFinder implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofSeconds(2);
 
-    private final Repeater watcher;
+    private final PeriodicTask watcher;
 
     public PrimaryFinder(Database database) {
         var health = new DatabaseHealth(database);
-        watcher = new Repeater("search for the primary", PAUSE, () -> {
+        watcher = new PeriodicTask("search for the primary", PAUSE, () -> {
             if (health.isReadOnly()) {
                 Pools.renew(database.dataSource());
             }

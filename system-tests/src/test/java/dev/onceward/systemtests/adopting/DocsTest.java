@@ -2,7 +2,7 @@ package dev.onceward.systemtests.adopting;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.onceward.schema.json.Json;
+import dev.onceward.runtime.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

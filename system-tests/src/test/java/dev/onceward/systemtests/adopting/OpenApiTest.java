@@ -11,7 +11,7 @@ import com.networknt.schema.SpecificationVersion;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.embedded.Service;
-import dev.onceward.schema.json.Json;
+import dev.onceward.runtime.json.Json;
 import dev.onceward.systemtests.fixture.Agency;
 import dev.onceward.systemtests.fixture.OpenTransaction;
 import dev.onceward.systemtests.fixture.Site;

@@ -10,9 +10,9 @@ import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.embedded.DatabaseAddress;
 import dev.onceward.embedded.Launch;
 import dev.onceward.handler.Migrations;
-import dev.onceward.schema.Submissions;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Migrator;
+import dev.onceward.schema.store.SubmissionStore;
 import dev.onceward.systemtests.adopting.host.Host;
 import dev.onceward.systemtests.fixture.OpenTransaction;
 import dev.onceward.systemtests.fixture.Site;
@@ -109,7 +109,7 @@ class OrdinarySetUpsTest {
             CompletableFuture<Reply> racer;
             try (var winner = new OpenTransaction(
                     site.database,
-                    source -> new Submissions(new Database(source))
+                    source -> new SubmissionStore(new Database(source))
                             .record(List.of(Site.submission("write-note", "raced", NOTE))))) {
                 racer = Host.client(host, "alice").postAsync("/notes", "raced", NOTE);
                 site.awaitBlocked(1);

@@ -3,7 +3,6 @@ package dev.onceward.systemtests.console;
 import static dev.onceward.systemtests.fixture.Requests.assertProblem;
 import static dev.onceward.systemtests.fixture.Requests.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
@@ -61,21 +60,23 @@ class ConsoleAccessTest {
 
     @Test
     void aSessionsLifetimeCountsFromTheSignIn() {
-        provider.enqueueCallback(new DefaultOAuth2TokenCallback(
-                "default",
-                "u-17",
-                "JWT",
-                null,
-                Map.of("realm_access", Map.of("roles", List.of("onceward.operate"))),
-                3600));
-        var visitor = new ApiClient(console.address(), Map.of());
-        Reply toProvider = visitor.get("/oauth2/authorization/onceward");
-        await("a slow sign-in").pollDelay(LIFETIME).until(() -> true);
-        Reply signedIn = follow(follow(toProvider, Map.of()), cookieOf(toProvider));
+        Reply slowVisit = beginSignIn();
+        ApiClient quick = finishSignIn(beginSignIn());
+        assertThat(quick.get("/").status()).isEqualTo(200);
+        eventually(() -> assertThat(quick.get("/").status()).isEqualTo(302));
 
-        var operator = new ApiClient(console.address(), cookieOf(signedIn));
-        assertThat(operator.get("/").status()).isEqualTo(200);
-        eventually(() -> assertThat(operator.get("/").status()).isEqualTo(302));
+        // This session is older than the one that has just ended.
+        assertThat(finishSignIn(slowVisit).get("/").status()).isEqualTo(200);
+    }
+
+    private Reply beginSignIn() {
+        return new ApiClient(console.address(), Map.of()).get("/oauth2/authorization/onceward");
+    }
+
+    private ApiClient finishSignIn(Reply toProvider) {
+        Map<String, Object> claims = Map.of("realm_access", Map.of("roles", List.of("onceward.operate")));
+        provider.enqueueCallback(new DefaultOAuth2TokenCallback("default", "u-17", "JWT", null, claims, 3600));
+        return new ApiClient(console.address(), cookieOf(follow(follow(toProvider, Map.of()), cookieOf(toProvider))));
     }
 
     private static Reply follow(Reply redirect, Map<String, String> headers) {

@@ -7,21 +7,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.onceward.dev.faults.StalledClients;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.embedded.LocalIssuer;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;
-import dev.onceward.embedded.StalledClients;
 import dev.onceward.handler.Caller;
+import dev.onceward.runtime.json.Json;
+import dev.onceward.runtime.json.StrictJson;
+import dev.onceward.schema.Fingerprint;
 import dev.onceward.schema.Ids;
 import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.Submission;
-import dev.onceward.schema.Submissions;
 import dev.onceward.schema.database.Database;
-import dev.onceward.schema.json.Fingerprint;
-import dev.onceward.schema.json.Json;
-import dev.onceward.schema.json.StrictJson;
+import dev.onceward.schema.store.SubmissionStore;
 import dev.onceward.systemtests.fixture.Servers;
 import dev.onceward.systemtests.fixture.Site;
 import java.net.URLEncoder;
@@ -397,7 +397,7 @@ class ConsoleApiTest {
         byte[] request = "{}".getBytes(UTF_8);
         var scoped = new ScopedKey(new Caller(tenant, "alice"), "probe", key);
         var submission = new Submission(Ids.next(), scoped, Fingerprint.of(StrictJson.parse(request)), request, null);
-        new Submissions(new Database(SITE.database.dataSource())).record(List.of(submission));
+        new SubmissionStore(new Database(SITE.database.dataSource())).record(List.of(submission));
         return submission.id();
     }
 

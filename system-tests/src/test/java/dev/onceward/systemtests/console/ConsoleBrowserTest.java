@@ -5,9 +5,9 @@ import static dev.onceward.systemtests.fixture.Requests.newKey;
 import static dev.onceward.systemtests.fixture.Requests.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.onceward.dev.insurer.Mischief;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.Service;
-import dev.onceward.embedded.insurer.Mischief;
 import dev.onceward.systemtests.fixture.Agency;
 import dev.onceward.systemtests.fixture.Agency.Kind;
 import dev.onceward.systemtests.fixture.Site;

@@ -12,8 +12,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.schema.CommandMessage;
 import dev.onceward.schema.Submission;
-import dev.onceward.schema.Submissions;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.store.SubmissionStore;
 import dev.onceward.systemtests.fixture.OpenTransaction;
 import dev.onceward.systemtests.fixture.Site;
 import dev.onceward.systemtests.pack.Behaviour;
@@ -169,7 +169,7 @@ class SubmittingTest extends Contract {
 
     @Test
     void aRetryIsAnsweredFromItsRecordThoughTodaysValidationRefusesIt() {
-        new Submissions(new Database(SITE.database.dataSource()))
+        new SubmissionStore(new Database(SITE.database.dataSource()))
                 .record(List.of(Site.submission("create-order", key, order(2_000_000))));
         assertThat(client.post("/orders", key, order(2_000_000)).header("Idempotent-Replayed"))
                 .isEqualTo("true");
@@ -181,7 +181,7 @@ class SubmittingTest extends Contract {
         Submission first = Site.submission("create-order", key, order(2));
         CompletableFuture<Reply> second;
         try (var uncommitted = new OpenTransaction(
-                SITE.database, source -> new Submissions(new Database(source)).record(List.of(first)))) {
+                SITE.database, source -> new SubmissionStore(new Database(source)).record(List.of(first)))) {
             second = client.postAsync("/orders", key, order(2));
             SITE.awaitBlocked(1);
         }
@@ -192,7 +192,7 @@ class SubmittingTest extends Contract {
     @Test
     void oneKeyTwiceInOneIntakeBatchMakesOneCommand() {
         Submission first = Site.submission("create-order", key, order(2));
-        List<CommandMessage> made = new Submissions(new Database(SITE.database.dataSource()))
+        List<CommandMessage> made = new SubmissionStore(new Database(SITE.database.dataSource()))
                 .record(List.of(first, Site.submission("create-order", key, order(3))));
         assertThat(made).extracting(CommandMessage::submission).containsExactly(first);
         assertProblem(client.post("/orders", key, order(3)), 409, "key-reused");

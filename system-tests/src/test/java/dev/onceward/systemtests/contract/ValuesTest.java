@@ -4,8 +4,8 @@ import static dev.onceward.systemtests.fixture.Requests.assertProblem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.onceward.embedded.ApiClient.Reply;
-import dev.onceward.schema.Submissions;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.store.SubmissionStore;
 import dev.onceward.systemtests.fixture.Site;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -69,7 +69,8 @@ class ValuesTest extends Contract {
     @Test
     void aRequestThatAnEarlierReleaseAcceptedStillRunsAndIsReplayed() {
         String body = "{\"instant\":1798763400,\"tags\":[\"a\",\"a\"]}";
-        new Submissions(new Database(SITE.database.dataSource())).record(List.of(Site.submission("sample", key, body)));
+        new SubmissionStore(new Database(SITE.database.dataSource()))
+                .record(List.of(Site.submission("sample", key, body)));
 
         assertThat(waiting.post("/samples", key, body).text("/instant")).isEqualTo("2027-01-01T00:30:00Z");
     }

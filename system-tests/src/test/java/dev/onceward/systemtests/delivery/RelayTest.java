@@ -12,8 +12,8 @@ import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.embedded.Service;
 import dev.onceward.schema.Submission;
-import dev.onceward.schema.Submissions;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.store.SubmissionStore;
 import dev.onceward.systemtests.fixture.OpenTransaction;
 import dev.onceward.systemtests.fixture.Site;
 import dev.onceward.systemtests.pack.Behaviour;
@@ -40,7 +40,7 @@ class RelayTest {
         site.readyProcessor();
         Submission tenth = Site.submission("probe", newKey(), SUCCEED.json());
         try (var uncommitted = new OpenTransaction(
-                site.database, source -> new Submissions(new Database(source)).record(List.of(tenth)))) {
+                site.database, source -> new SubmissionStore(new Database(source)).record(List.of(tenth)))) {
             site.awaitOneEffectEach(site.record(Probe.SINGLE, List.of(SUCCEED.json())));
         }
         site.awaitOneEffectEach(List.of(tenth.id()));

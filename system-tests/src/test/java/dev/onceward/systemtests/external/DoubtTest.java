@@ -7,9 +7,9 @@ import static dev.onceward.systemtests.fixture.Requests.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.onceward.dev.insurer.Mischief;
 import dev.onceward.embedded.ApiClient.Reply;
-import dev.onceward.embedded.insurer.Mischief;
-import dev.onceward.schema.json.Json;
+import dev.onceward.runtime.json.Json;
 import dev.onceward.systemtests.fixture.Agency;
 import dev.onceward.systemtests.fixture.Agency.Kind;
 import dev.onceward.systemtests.fixture.CliRun;
@@ -18,6 +18,7 @@ import dev.onceward.systemtests.pack.Sabotage;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -209,9 +210,13 @@ class DoubtTest extends WithAgency {
         SITE.awaitNoLag();
         eventually(() ->
                 assertThat(PROCESSOR.metric("hikaricp_connections_active")).isZero());
-        assertThat(ids.stream().mapToInt(ledger::requests).sum())
-                .as("eight at a time")
-                .isBetween(1, 24);
+        LongSupplier leases = () -> SITE.database.count(
+                "select count(*) from onceward.unfinished where type = 'collect-payment' and lease is not null");
+        eventually(() -> assertThat(leases.getAsLong()).isEqualTo(8));
+        await("eight at a time")
+                .during(Duration.ofSeconds(1))
+                .failFast(() -> leases.getAsLong() > 8)
+                .until(() -> true);
 
         mendTheInsurer();
         ids.forEach(id -> AGENCY.awaitDoneOnce(Kind.DEDUPLICATES, id));

@@ -5,10 +5,10 @@ import static dev.onceward.systemtests.fixture.Requests.newKey;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.onceward.embedded.FaultProxy;
+import dev.onceward.dev.faults.FaultProxy;
+import dev.onceward.dev.insurer.Mischief;
 import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Service;
-import dev.onceward.embedded.insurer.Mischief;
 import dev.onceward.systemtests.fixture.Agency;
 import dev.onceward.systemtests.fixture.Agency.Kind;
 import dev.onceward.systemtests.fixture.CliRun;
@@ -89,8 +89,9 @@ class ExternalCrashTest {
     @Test
     void anUnacknowledgedPrepareAndADeployLeaveNoDoubt() {
         try (var proxy = new FaultProxy(agency.site.database.socket())) {
-            Service processor =
-                    agency.site.processor(agency.launch.through(proxy)).awaitReady();
+            Service processor = agency.site
+                    .processor(agency.launch.atDatabasePort(proxy.port()))
+                    .awaitReady();
             proxy.loseReplyAround("COMMIT");
             UUID unacknowledged = agency.submit(Kind.NEITHER, newKey());
             agency.awaitDoneOnce(Kind.NEITHER, unacknowledged);

@@ -6,9 +6,9 @@ import static dev.onceward.systemtests.fixture.Requests.joinAll;
 import static dev.onceward.systemtests.fixture.Requests.newKey;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.onceward.dev.insurer.Ledger;
+import dev.onceward.dev.insurer.Mischief;
 import dev.onceward.embedded.ApiClient.Reply;
-import dev.onceward.embedded.insurer.Ledger;
-import dev.onceward.embedded.insurer.Mischief;
 import dev.onceward.insurance.IssuePolicy;
 import dev.onceward.systemtests.fixture.Agency.Kind;
 import dev.onceward.systemtests.fixture.CliRun;

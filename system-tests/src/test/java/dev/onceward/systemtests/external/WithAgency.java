@@ -2,10 +2,10 @@ package dev.onceward.systemtests.external;
 
 import static dev.onceward.systemtests.fixture.Requests.newKey;
 
+import dev.onceward.dev.insurer.Ledger;
+import dev.onceward.dev.insurer.Mischief;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.Service;
-import dev.onceward.embedded.insurer.Ledger;
-import dev.onceward.embedded.insurer.Mischief;
 import dev.onceward.systemtests.fixture.Agency;
 import dev.onceward.systemtests.fixture.Site;
 import java.time.Duration;

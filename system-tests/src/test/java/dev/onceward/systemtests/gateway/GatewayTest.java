@@ -1,6 +1,6 @@
 package dev.onceward.systemtests.gateway;
 
-import static dev.onceward.schema.Submission.MAX_REQUEST_BYTES;
+import static dev.onceward.runtime.http.BodyLimits.MAX_REQUEST_BYTES;
 import static dev.onceward.systemtests.fixture.Requests.assertProblem;
 import static dev.onceward.systemtests.fixture.Requests.eventually;
 import static dev.onceward.systemtests.fixture.Requests.newKey;
@@ -11,14 +11,14 @@ import static java.net.http.HttpRequest.BodyPublishers.ofString;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.onceward.dev.faults.FaultProxy;
+import dev.onceward.dev.faults.StalledClients;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
-import dev.onceward.embedded.FaultProxy;
 import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;
 import dev.onceward.embedded.Stack;
-import dev.onceward.embedded.StalledClients;
 import dev.onceward.systemtests.fixture.Servers;
 import dev.onceward.systemtests.fixture.Site;
 import java.net.http.HttpRequest;

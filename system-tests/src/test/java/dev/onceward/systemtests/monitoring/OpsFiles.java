@@ -1,7 +1,7 @@
 package dev.onceward.systemtests.monitoring;
 
 import dev.onceward.embedded.Patience;
-import dev.onceward.schema.json.Json;
+import dev.onceward.runtime.json.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,4 +1,5 @@
 package dev.onceward.systemtests.operating;
+import org.junit.jupiter.api.Tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,6 +7,7 @@ import dev.onceward.systemtests.fixture.CliRun;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class ChaosTest {
 
     @Test

@@ -10,13 +10,18 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.onceward.dev.faults.FaultProxy;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
-import dev.onceward.embedded.FaultProxy;
 import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Service;
-import dev.onceward.schema.Interventions;
+import dev.onceward.handler.Outcome;
+import dev.onceward.runtime.background.PeriodicTask;
+import dev.onceward.schema.Ending;
+import dev.onceward.schema.State;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.store.EndingStore;
+import dev.onceward.schema.store.WakeUpListener;
 import dev.onceward.systemtests.fixture.Site;
 import dev.onceward.systemtests.pack.Probe;
 import dev.onceward.systemtests.pack.ProbePack;
@@ -25,6 +30,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -42,7 +48,8 @@ class DatabaseOutageTest {
     @AutoClose
     private static final FaultProxy PROXY = new FaultProxy(SITE.database.socket());
 
-    private static final Launch LAUNCH = SITE.launch.through(PROXY).with("onceward.handlers.time-limit", "3s");
+    private static final Launch LAUNCH =
+            SITE.launch.atDatabasePort(PROXY.port()).with("onceward.handlers.time-limit", "3s");
     private static final Service API = SITE.api(LAUNCH);
     private static final Service PROCESSOR = SITE.processor(LAUNCH);
 
@@ -136,8 +143,26 @@ class DatabaseOutageTest {
         CompletableFuture<Reply> waiter = client.waiting(25).send("GET", "/commands/" + id, null);
         await().during(Duration.ofMillis(600)).until(() -> !waiter.isDone());
         // Nothing notifies of this ending.
-        new Interventions(new Database(SITE.database.dataSource())).cancel(id);
+        var database = new Database(SITE.database.dataSource());
+        var finished = new EndingStore.Finished(id, 1, Ending.of(Outcome.rejected("quiet", "")));
+        database.inTransaction(
+                PROMPTLY, () -> new EndingStore(database, ids -> {}).end(List.of(finished), State.PENDING));
         assertThat(waiter.orTimeout(1, SECONDS).join().text("/state")).isEqualTo("rejected");
+    }
+
+    @Test
+    void aHandlersOutcomeAndACancellationAreAnnounced() {
+        List<UUID> heard = new CopyOnWriteArrayList<>();
+        var listener = new WakeUpListener(SITE.database.dataSource(), ids -> ids.forEach(heard::add));
+        try (var listening = new PeriodicTask("test's listener", PROMPTLY, listener::listen)) {
+            eventually(() -> assertThat(listener.isListening()).isTrue());
+
+            UUID handled = client.post("/probes", key, SUCCEED.json()).commandId();
+            Reply unhandled = client.post("/unhandled-probes", key, SUCCEED.json());
+            client.send("POST", unhandled.location() + "/cancel", null);
+
+            eventually(() -> assertThat(heard).contains(handled, unhandled.commandId()));
+        }
     }
 
     @Test
@@ -146,9 +171,9 @@ class DatabaseOutageTest {
         try (var gate = SITE.hold(ProbePack.GATE)) {
             waiter = client.waiting(25).postAsync("/probes", key, WAIT_AT_GATE.json());
             SITE.awaitBlocked(1);
-            assertThat(SITE.database.count("""
-                    select count(pg_terminate_backend(pid)) from pg_stat_activity
-                    where datname = current_database() and query in ('show transaction_read_only', 'listen onceward_ended')""")).isPositive();
+            eventually(() -> assertThat(SITE.database.count("""
+                    select count(*) filter (where pg_terminate_backend(pid, 5000)) from pg_stat_activity
+                    where datname = current_database() and query in ('show transaction_read_only', 'listen onceward_ended')""")).isOne());
         }
         assertThat(waiter.orTimeout(1, SECONDS).join().status()).isEqualTo(201);
     }

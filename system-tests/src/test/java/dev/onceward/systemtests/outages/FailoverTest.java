@@ -7,13 +7,13 @@ import static dev.onceward.systemtests.pack.Behaviour.SUCCEED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.onceward.dev.faults.FaultProxy;
+import dev.onceward.dev.faults.Standby;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
-import dev.onceward.embedded.FaultProxy;
 import dev.onceward.embedded.Postgres;
 import dev.onceward.embedded.Service;
 import dev.onceward.embedded.Stack;
-import dev.onceward.embedded.Standby;
 import dev.onceward.insurance.StartQuote;
 import dev.onceward.systemtests.fixture.Agency;
 import dev.onceward.systemtests.fixture.Agency.Kind;
@@ -45,7 +45,7 @@ class FailoverTest {
     private final FaultProxy address = new FaultProxy(primary.address().socket());
 
     @AutoClose
-    private final Agency agency = new Agency(new Site(primary.address().through(address)));
+    private final Agency agency = new Agency(new Site(primary.address().atPort(address.port())));
 
     private final Site site = agency.site;
     private final Service processor = site.processor(agency.launch).awaitReady();
@@ -62,7 +62,7 @@ class FailoverTest {
     void afterALossyFailoverNoKeyRunsAsNewAndNoProviderActsTwice(boolean servicesRestartToo) {
         String key = newKey();
         String policyRequest = agency.newRequest(Kind.CAN_BE_ASKED);
-        Standby standby = databases.startStandby(primary);
+        Standby standby = new Standby(primary, databases);
         standby.stall();
         Reply policy = waiting.post("/policies", key, policyRequest);
         Reply order = waiting.post("/orders", key, order(1));
@@ -95,7 +95,7 @@ class FailoverTest {
 
     @Test
     void aCallThatTheNewPrimaryKnowsNothingOfIsNotMadeAgain() {
-        Standby standby = databases.startStandby(primary);
+        Standby standby = new Standby(primary, databases);
         UUID quote = site.recordQuietly(StartQuote.TYPE, agency.newRequest(Kind.NEITHER))
                 .get(0);
         standby.awaitCaughtUp();
@@ -134,7 +134,7 @@ class FailoverTest {
         primary.kill();
         primary.start();
         assertThat(answered(() -> client.post("/orders", key, order(1))).body()).isEqualTo(before.body());
-        Standby standby = databases.startStandby(primary);
+        Standby standby = new Standby(primary, databases);
         standby.makeSynchronous();
         failOver(standby);
         assertThat(answered(() -> client.post("/orders", key, order(1))).body()).isEqualTo(before.body());
@@ -146,7 +146,7 @@ class FailoverTest {
 
     @Test
     void aCommitThatWaitsForAStalledStandbyStaysUnseenPastTheTimeLimit() {
-        Standby standby = databases.startStandby(primary);
+        Standby standby = new Standby(primary, databases);
         standby.makeSynchronous();
         // A processor that has just joined would first write a note of its own.
         site.awaitOneEffectEach(List.of(site.run(Probe.SINGLE, SUCCEED.json())));

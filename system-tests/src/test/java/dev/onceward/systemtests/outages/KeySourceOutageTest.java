@@ -10,9 +10,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.onceward.dev.faults.FaultProxy;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
-import dev.onceward.embedded.FaultProxy;
 import dev.onceward.embedded.LocalIssuer;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;

@@ -7,12 +7,12 @@ import static dev.onceward.systemtests.pack.Behaviour.SUCCEED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.onceward.dev.faults.StalledClients;
+import dev.onceward.dev.faults.StalledClients.Stall;
 import dev.onceward.embedded.ApiClient.Reply;
 import dev.onceward.embedded.Patience;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;
-import dev.onceward.embedded.StalledClients;
-import dev.onceward.embedded.StalledClients.Stall;
 import dev.onceward.systemtests.fixture.Servers;
 import dev.onceward.systemtests.fixture.Site;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.onceward.bench.baseline;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.onceward.api.caller.Callers;
+import dev.onceward.api.caller.JwtAuthenticator;
 import dev.onceward.api.http.Answer;
 import dev.onceward.api.http.Capacity;
 import dev.onceward.api.http.Exchange;
@@ -10,10 +10,10 @@ import dev.onceward.api.http.HeapBudget;
 import dev.onceward.api.http.IdempotencyKey;
 import dev.onceward.api.http.Refusal;
 import dev.onceward.api.http.Refusals;
-import dev.onceward.api.inspection.Inspector;
 import dev.onceward.handler.Caller;
+import dev.onceward.intake.validation.PayloadValidator;
 import dev.onceward.orders.CreateOrder;
-import dev.onceward.schema.Submission;
+import dev.onceward.runtime.http.BodyLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.http.HttpFilter;
@@ -31,12 +31,12 @@ import java.util.function.IntConsumer;
 final class BaselineFront extends HttpFilter {
     private final transient Capacity capacity = new Capacity(HeapBudget.requests(), HeapBudget.bodyBytes());
     private final transient Refusals refusals = new Refusals(new SimpleMeterRegistry());
-    private final transient Callers callers;
-    private final transient Inspector inspector;
+    private final transient JwtAuthenticator callers;
+    private final transient PayloadValidator inspector;
     private final transient OrderStore store;
     private final transient IntConsumer poolSize;
 
-    BaselineFront(Callers callers, Inspector inspector, OrderStore store, IntConsumer poolSize) {
+    BaselineFront(JwtAuthenticator callers, PayloadValidator inspector, OrderStore store, IntConsumer poolSize) {
         this.callers = callers;
         this.inspector = inspector;
         this.store = store;
@@ -75,7 +75,7 @@ final class BaselineFront extends HttpFilter {
     private OrderRequest read(HttpServletRequest request, Caller caller) throws IOException {
         String key = IdempotencyKey.of(request);
         byte[] body =
-                request.getInputStream().readNBytes(Math.min(request.getContentLength(), Submission.MAX_REQUEST_BYTES));
+                request.getInputStream().readNBytes(Math.min(request.getContentLength(), BodyLimits.MAX_REQUEST_BYTES));
         var inspection = inspector.inspect(body, CreateOrder.class);
         CreateOrder order =
                 Optional.ofNullable(inspection.payload()).orElseThrow(() -> Refusal.bodyInvalid(inspection.errors()));

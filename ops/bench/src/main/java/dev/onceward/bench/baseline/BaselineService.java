@@ -7,15 +7,15 @@ import dev.dbos.transact.DBOS;
 import dev.onceward.api.ApiAutoConfiguration;
 import dev.onceward.api.ApiService;
 import dev.onceward.api.ServiceTuning;
-import dev.onceward.api.caller.Callers;
 import dev.onceward.api.caller.ClaimSettings;
-import dev.onceward.api.inspection.Inspector;
+import dev.onceward.api.caller.JwtAuthenticator;
 import dev.onceward.handler.Migrations;
+import dev.onceward.intake.validation.PayloadValidator;
 import dev.onceward.kafka.KafkaClientsAutoConfiguration;
 import dev.onceward.kafka.RecoveryAutoConfiguration;
 import dev.onceward.orders.CreateOrderHandler;
-import dev.onceward.schema.Services;
-import dev.onceward.schema.tokens.IssuerSettings;
+import dev.onceward.runtime.service.ServiceLauncher;
+import dev.onceward.runtime.tokens.IssuerSettings;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.sql.DataSource;
@@ -47,7 +47,7 @@ public final class BaselineService {
         System.setProperty("logging.config", "classpath:dev/onceward/embedded/broker-logging.xml");
         // Onceward's remedy for a plan that was made while its table was empty.
         System.setProperty("spring.datasource.hikari.connection-init-sql", "set enable_seqscan = off");
-        Services.run(BaselineService.class, ApiService.class, arguments);
+        ServiceLauncher.run(BaselineService.class, ApiService.class, arguments);
     }
 
     @Bean
@@ -79,7 +79,7 @@ public final class BaselineService {
             OrderStore store,
             HikariDataSource pool) {
         var front = new FilterRegistrationBean<>(
-                new BaselineFront(new Callers(issuer, claims), new Inspector(beans), store, size -> {
+                new BaselineFront(new JwtAuthenticator(issuer, claims), new PayloadValidator(beans), store, size -> {
                     // Each request's thread holds a connection, so none ever waits for one.
                     requireNonNull(tomcat.get()).setMaxThreads(size);
                     resize(pool, store.runAtOnce(size));

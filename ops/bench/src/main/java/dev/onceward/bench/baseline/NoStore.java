@@ -4,8 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.onceward.orders.Item;
 import dev.onceward.orders.Order;
+import dev.onceward.runtime.json.Json;
 import dev.onceward.schema.Ids;
-import dev.onceward.schema.json.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

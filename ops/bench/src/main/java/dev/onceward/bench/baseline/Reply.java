@@ -1,6 +1,6 @@
 package dev.onceward.bench.baseline;
 
-import dev.onceward.schema.Problem;
+import dev.onceward.runtime.http.Problem;
 import java.util.Arrays;
 
 /** A status and its JSON. */

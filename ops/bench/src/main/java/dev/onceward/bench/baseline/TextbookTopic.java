@@ -3,8 +3,8 @@ package dev.onceward.bench.baseline;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.onceward.embedded.Patience;
-import dev.onceward.schema.background.Repeater;
-import dev.onceward.schema.background.Threads;
+import dev.onceward.runtime.background.PeriodicTask;
+import dev.onceward.runtime.background.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,7 @@ final class TextbookTopic implements AutoCloseable {
     private final KafkaProducer<UUID, byte[]> producer;
     private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
             1, Integer.MAX_VALUE, 0, SECONDS, new LinkedBlockingQueue<>(MAX_POLL_RECORDS), Threads.named(NAME));
-    private final Repeater polls;
+    private final PeriodicTask polls;
 
     TextbookTopic(String servers, Consumer<UUID> process) {
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", servers))) {
@@ -53,7 +53,7 @@ final class TextbookTopic implements AutoCloseable {
                 new UUIDDeserializer(),
                 new ByteArrayDeserializer());
         consumer.subscribe(List.of(NAME));
-        polls = new Repeater("textbook consumer", Duration.ofSeconds(1), () -> {
+        polls = new PeriodicTask("textbook consumer", Duration.ofSeconds(1), () -> {
             while (!workers.isShutdown()) {
                 List<CompletableFuture<?>> running = new ArrayList<>();
                 consumer.poll(Duration.ofSeconds(1))

@@ -2,7 +2,7 @@ package dev.onceward.bench.lab;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.onceward.bench.load.Clients;
+import dev.onceward.bench.load.LoadClients;
 import dev.onceward.bench.load.Tally;
 import dev.onceward.embedded.Server;
 import dev.onceward.embedded.Service;
@@ -25,7 +25,7 @@ public final class Contender {
     private final Tables tables;
     private final Map<String, Server> processes;
     private final Map<Integer, Long> unexpected = new HashMap<>();
-    private Audit.Orders promised = Audit.Orders.NONE;
+    private OrderAudit.Orders promised = OrderAudit.Orders.NONE;
     private boolean used;
 
     /** It is expected to store orders only if PostgreSQL is among its processes. */
@@ -49,11 +49,11 @@ public final class Contender {
     }
 
     /** A spell of load that leaves nothing to the next system. */
-    public Turn turn(Clients clients, Duration time) {
+    public Turn turn(LoadClients clients, Duration time) {
         return settledAfter(run(clients, time));
     }
 
-    public Turn run(Clients clients, Duration time) {
+    public Turn run(LoadClients clients, Duration time) {
         return measure(() -> clients.run(front.port(), time));
     }
 
@@ -93,11 +93,11 @@ public final class Contender {
     }
 
     /** Compares its rows with its answers, and empties its tables. */
-    public Audit checkAndClear() {
+    public OrderAudit checkAndClear() {
         tables.awaitNothingUnfinished();
-        var audit = new Audit(name, promised, Audit.Orders.in(tables), unexpected);
+        var audit = new OrderAudit(name, promised, OrderAudit.Orders.in(tables), unexpected);
         tables.clear();
-        promised = Audit.Orders.NONE;
+        promised = OrderAudit.Orders.NONE;
         unexpected.clear();
         used = false;
         return audit;

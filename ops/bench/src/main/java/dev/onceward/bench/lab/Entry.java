@@ -1,6 +1,6 @@
 package dev.onceward.bench.lab;
 
-import dev.onceward.bench.load.Clients;
+import dev.onceward.bench.load.LoadClients;
 import java.time.Duration;
 import java.util.function.Function;
 
@@ -11,15 +11,16 @@ import java.util.function.Function;
  * @param isNew whether that load takes paths that waiting orders have not warmed
  * @param turn takes one turn of the given length, and settles
  */
-public record Entry(String name, Contender contender, Clients clients, boolean isNew, Function<Duration, Turn> turn) {
+public record Entry(
+        String name, Contender contender, LoadClients clients, boolean isNew, Function<Duration, Turn> turn) {
 
     /** With load that the system is warm for. */
-    public static Entry warm(Contender contender, Clients clients) {
+    public static Entry warm(Contender contender, LoadClients clients) {
         return new Entry(contender.name(), contender, clients, false, time -> contender.turn(clients, time));
     }
 
     /** With load that the system must first get used to. */
-    public static Entry cold(Contender contender, Clients clients) {
+    public static Entry cold(Contender contender, LoadClients clients) {
         return new Entry(contender.name(), contender, clients, true, time -> contender.turn(clients, time));
     }
 

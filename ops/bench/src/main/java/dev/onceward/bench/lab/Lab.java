@@ -2,7 +2,7 @@ package dev.onceward.bench.lab;
 
 import dev.onceward.bench.baseline.Baseline;
 import dev.onceward.bench.baseline.BaselineService;
-import dev.onceward.bench.load.Clients;
+import dev.onceward.bench.load.LoadClients;
 import dev.onceward.bench.load.Work;
 import dev.onceward.embedded.JavaProcess;
 import dev.onceward.embedded.Launch;
@@ -33,7 +33,7 @@ public final class Lab {
     private final Map<Baseline, Integer> knownPoolSizes;
     private final Map<Baseline, Contender> baselines = new EnumMap<>(Baseline.class);
     private final List<String> remarks = new ArrayList<>();
-    private @Nullable Installation installation;
+    private @Nullable OncewardContender installation;
     private @Nullable Contender onceward;
 
     public Lab(Servers servers, Pace pace, Set<Baseline> chosen, Map<Baseline, Integer> knownPoolSizes) {
@@ -45,14 +45,14 @@ public final class Lab {
     }
 
     /** The usual number of clients, with those orders. */
-    public Clients fullLoad() {
+    public LoadClients fullLoad() {
         return orders.by(pace.clients());
     }
 
     /** What lies behind {@link #onceward}. */
-    public Installation installation() {
+    public OncewardContender installation() {
         if (installation == null) {
-            installation = Installation.usual(servers);
+            installation = OncewardContender.usual(servers);
         }
         return installation;
     }
@@ -77,7 +77,7 @@ public final class Lab {
                 .toList();
     }
 
-    public void warm(Contender contender, Clients clients) {
+    public void warm(Contender contender, LoadClients clients) {
         if (!Warming.fromCold(pace).run(contender, clients)) {
             remarks.add(contender.name() + "'s rate was not flat yet when its warming ended.");
         }
@@ -114,7 +114,7 @@ public final class Lab {
     }
 
     /** Checks the rows of every system that has had load, and empties its tables. */
-    public List<Audit> checkAndClear() {
+    public List<OrderAudit> checkAndClear() {
         return Stream.concat(Stream.ofNullable(onceward), baselines.values().stream())
                 .filter(Contender::hasRowsToCheck)
                 .map(Contender::checkAndClear)
@@ -164,7 +164,7 @@ public final class Lab {
 
     // A cold process may refuse a request, and then nobody knows whether that became an order.
     private static void forgetWarming(Contender contender) {
-        Audit audit = contender.checkAndClear();
+        OrderAudit audit = contender.checkAndClear();
         Assert.state(audit.rowsAgree() || !audit.unexpected().isEmpty(), audit::sentence);
         contender.settle();
     }

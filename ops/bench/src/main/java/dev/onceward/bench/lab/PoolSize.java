@@ -1,7 +1,7 @@
 package dev.onceward.bench.lab;
 
 import dev.onceward.bench.baseline.Baseline;
-import dev.onceward.bench.load.Clients;
+import dev.onceward.bench.load.LoadClients;
 import dev.onceward.embedded.ApiClient;
 import java.time.Duration;
 import java.util.Collections;
@@ -24,7 +24,7 @@ public record PoolSize(Contender baseline, String token) {
     }
 
     /** Tries each, and sets and returns the fastest. */
-    int search(Clients clients, Duration spell) {
+    int search(LoadClients clients, Duration spell) {
         baseline.settle();
         System.out.print(baseline.name() + " by pool size:");
         Map<Integer, Double> rates = new HashMap<>();

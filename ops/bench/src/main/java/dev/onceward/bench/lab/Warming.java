@@ -1,6 +1,6 @@
 package dev.onceward.bench.lab;
 
-import dev.onceward.bench.load.Clients;
+import dev.onceward.bench.load.LoadClients;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ record Warming(Duration spell, int window, Duration limit) {
     }
 
     /** Returns whether it got flat within the limit. */
-    boolean run(Contender contender, Clients clients) {
+    boolean run(Contender contender, LoadClients clients) {
         System.out.print("Warming " + contender.name() + ":");
         long start = System.nanoTime();
         List<Double> rates = new ArrayList<>();

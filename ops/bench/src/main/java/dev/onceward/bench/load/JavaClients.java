@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.springframework.util.Assert;
 
 /** Orders through the Java client, so many at a time. The client knows its own port. */
-public record JavaClients(OncewardClient client, int atOnce) implements Clients {
+public record JavaClients(OncewardClient client, int atOnce) implements LoadClients {
     private static final RemoteType<CreateOrder, Order> TYPE =
             new RemoteType<>(CreateOrder.TYPE.name(), CreateOrder.TYPE.path(), CreateOrder.class, Order.class);
 

@@ -2,7 +2,7 @@ package dev.onceward.bench.load;
 
 import dev.onceward.orders.CreateOrder;
 import dev.onceward.orders.Item;
-import dev.onceward.schema.json.Json;
+import dev.onceward.runtime.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,16 +58,16 @@ public record Work(
     }
 
     /** That many clients, each of which starts its next request when the last is done. */
-    public Clients by(int clients) {
+    public LoadClients by(int clients) {
         return by(clients, Long.MAX_VALUE);
     }
 
-    public Clients by(int clients, long maxRequests) {
+    public LoadClients by(int clients, long maxRequests) {
         return (port, time) -> new Load(this, Schedule.backToBack(time, maxRequests)).run(port, clients);
     }
 
     /** Requests that arrive at a fixed rate, whatever the answers. A wait for a free connection counts as latency. */
-    public Clients arriving(double perSecond, int connections) {
+    public LoadClients arriving(double perSecond, int connections) {
         return (port, time) -> new Load(this, Schedule.atRate(time, perSecond)).run(port, connections);
     }
 }

@@ -7,22 +7,22 @@ import dev.onceward.bench.lab.Contender;
 import dev.onceward.bench.lab.Entry;
 import dev.onceward.bench.lab.Lab;
 import dev.onceward.bench.lab.Standings;
-import dev.onceward.bench.load.Clients;
+import dev.onceward.bench.load.LoadClients;
 import dev.onceward.bench.load.Manner;
 import dev.onceward.bench.load.Work;
-import dev.onceward.bench.report.Report;
+import dev.onceward.bench.report.BenchReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 
 /** What the API does without a processor, against a front that stores nothing. */
-record Answering(Lab lab, Report report) {
+record Answering(Lab lab, BenchReport report) {
     private static final double SHARE_OF_FLOOR = 0.6;
 
     void accepting() {
         Contender onceward = lab.onceward();
-        Clients accepting = Backlogs.accepting(lab);
+        LoadClients accepting = Backlogs.accepting(lab);
         Entry alone = Entry.cold(onceward, accepting)
                 .taking(time -> onceward.settledAfter(
                         lab.installation().withoutProcessor(() -> onceward.run(accepting, time))));
@@ -48,7 +48,7 @@ record Answering(Lab lab, Report report) {
                 .sql("select id from onceward.commands order by random()")
                 .query((row, number) -> row.getString(1))
                 .list();
-        Clients asking = lab.orders.withKeys(ids).in(Manner.LOOK_UP).by(lab.pace.clients());
+        LoadClients asking = lab.orders.withKeys(ids).in(Manner.LOOK_UP).by(lab.pace.clients());
         conclude("A status GET", lab.compare(system -> Entry.cold(system, asking), FLOOR));
     }
 

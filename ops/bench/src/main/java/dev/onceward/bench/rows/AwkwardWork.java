@@ -5,10 +5,10 @@ import static dev.onceward.bench.rows.Completing.faster;
 
 import dev.onceward.bench.lab.Entry;
 import dev.onceward.bench.lab.Lab;
-import dev.onceward.bench.load.Clients;
+import dev.onceward.bench.load.LoadClients;
 import dev.onceward.bench.load.Manner;
 import dev.onceward.bench.load.Work;
-import dev.onceward.bench.report.Report;
+import dev.onceward.bench.report.BenchReport;
 import dev.onceward.orders.CreateOrder;
 import dev.onceward.orders.Item;
 import java.time.Duration;
@@ -17,7 +17,7 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** Work that batches and caches might not suit. Direct gets the same. */
-record AwkwardWork(Lab lab, Report report) {
+record AwkwardWork(Lab lab, BenchReport report) {
     private static final int ITEMS = 1_000;
     // The bodies of 256 would pass the share of the heap that the API gives to open requests.
     private static final int LARGE_ORDERS_AT_ONCE = 64;
@@ -59,7 +59,7 @@ record AwkwardWork(Lab lab, Report report) {
         });
     }
 
-    private void compare(String work, Clients clients) {
+    private void compare(String work, LoadClients clients) {
         report.add(faster(work, 1, DIRECT, report.show(lab.compare(system -> Entry.cold(system, clients), DIRECT))));
     }
 }

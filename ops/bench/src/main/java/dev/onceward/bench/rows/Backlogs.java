@@ -5,16 +5,16 @@ import static dev.onceward.bench.rows.Completing.faster;
 
 import dev.onceward.bench.lab.Contender;
 import dev.onceward.bench.lab.Entry;
-import dev.onceward.bench.lab.Installation;
 import dev.onceward.bench.lab.Lab;
+import dev.onceward.bench.lab.OncewardContender;
 import dev.onceward.bench.lab.Standings;
 import dev.onceward.bench.lab.Tables;
 import dev.onceward.bench.lab.Turn;
-import dev.onceward.bench.load.Clients;
+import dev.onceward.bench.load.LoadClients;
 import dev.onceward.bench.load.Manner;
 import dev.onceward.bench.load.Tally;
+import dev.onceward.bench.report.BenchReport;
 import dev.onceward.bench.report.Finding;
-import dev.onceward.bench.report.Report;
 import dev.onceward.embedded.Patience;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -24,7 +24,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.springframework.util.Assert;
 
 /** What the processor does when the topic is ahead of it. */
-record Backlogs(Lab lab, Report report) {
+record Backlogs(Lab lab, BenchReport report) {
     // Below the default limit of one tenant's backlog.
     private static final int MAX_BACKLOG = 900_000;
     private static final String SKIPPED = "onceward_deliveries_skipped_total";
@@ -41,7 +41,7 @@ record Backlogs(Lab lab, Report report) {
             from written, span where created_at < last group by first, last
             """;
 
-    static Clients accepting(Lab lab) {
+    static LoadClients accepting(Lab lab) {
         return lab.orders.in(Manner.ACCEPT).by(lab.pace.clients(), MAX_BACKLOG);
     }
 
@@ -94,7 +94,7 @@ record Backlogs(Lab lab, Report report) {
     }
 
     private Turn replay(long sinceMillis, long messages) {
-        Installation installation = lab.installation();
+        OncewardContender installation = lab.installation();
         Patience.until("the offsets to be committed", Duration.ofMinutes(1), () -> installation.topic.lag() == 0);
         double before = installation.processor().metric(SKIPPED);
         return installation.withoutProcessor(() -> {

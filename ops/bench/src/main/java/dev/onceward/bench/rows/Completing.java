@@ -3,7 +3,7 @@ package dev.onceward.bench.rows;
 import static dev.onceward.bench.baseline.Baseline.DBOS;
 import static dev.onceward.bench.baseline.Baseline.DIRECT;
 import static dev.onceward.bench.baseline.Baseline.TEXTBOOK;
-import static dev.onceward.bench.lab.Installation.NAME;
+import static dev.onceward.bench.lab.OncewardContender.NAME;
 
 import dev.onceward.bench.baseline.Baseline;
 import dev.onceward.bench.lab.Contender;
@@ -11,16 +11,16 @@ import dev.onceward.bench.lab.Entry;
 import dev.onceward.bench.lab.Lab;
 import dev.onceward.bench.lab.Standings;
 import dev.onceward.bench.lab.Turn;
-import dev.onceward.bench.load.Clients;
 import dev.onceward.bench.load.Load;
+import dev.onceward.bench.load.LoadClients;
 import dev.onceward.bench.load.Manner;
 import dev.onceward.bench.plain.PlainPack;
+import dev.onceward.bench.report.BenchReport;
 import dev.onceward.bench.report.Finding;
-import dev.onceward.bench.report.Report;
 import java.util.List;
 
 /** Ordinary orders, from the POST to the result. */
-record Completing(Lab lab, Report report) {
+record Completing(Lab lab, BenchReport report) {
     private static final int FEW_CLIENTS = 32;
     private static final int IN_FLIGHT = 1_000;
     private static final double STEADY_SHARE = 0.7;
@@ -52,7 +52,7 @@ record Completing(Lab lab, Report report) {
                 .min()
                 .orElseThrow();
         long rate = Math.round(STEADY_SHARE * slowest);
-        Clients arrivals = lab.orders.arriving((double) rate, IN_FLIGHT);
+        LoadClients arrivals = lab.orders.arriving((double) rate, IN_FLIGHT);
         report.say(
                 "%,d orders arrive each second, which is %.0f%% of what the slower system can do. Latency counts from"
                         + " when a request was meant to leave, so it includes up to 1 ms of the load's own timer.",
@@ -89,7 +89,7 @@ record Completing(Lab lab, Report report) {
     }
 
     void byPolling() {
-        Clients polling = lab.orders.in(Manner.POLL).by(IN_FLIGHT);
+        LoadClients polling = lab.orders.in(Manner.POLL).by(IN_FLIGHT);
         // Direct answers the POST with the result.
         Standings standings = report.show(
                 lab.compare(Entry.cold(lab.onceward(), polling), DIRECT, direct -> Entry.warm(direct, polling)));
@@ -104,7 +104,7 @@ record Completing(Lab lab, Report report) {
 
     void withAPlainHandler() {
         Contender onceward = lab.onceward();
-        Clients plain =
+        LoadClients plain =
                 lab.orders.posting(PlainPack.TYPE.path(), lab.orders.body()).by(lab.pace.clients());
         Standings standings =
                 report.show(lab.compare(Entry.cold(onceward, plain), DBOS, dbos -> Entry.warm(dbos, lab.fullLoad())));

@@ -7,8 +7,8 @@ import dev.onceward.bench.lab.Contender;
 import dev.onceward.bench.lab.Lab;
 import dev.onceward.bench.lab.Standings;
 import dev.onceward.bench.lab.Turn;
+import dev.onceward.bench.report.BenchReport;
 import dev.onceward.bench.report.Finding;
-import dev.onceward.bench.report.Report;
 import dev.onceward.embedded.Patience;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -23,7 +23,7 @@ import org.springframework.core.io.ClassPathResource;
  * The same warm processes on empty tables, on full ones, and on empty ones again. Nothing is tidied between two turns:
  * the purge would use up its work meanwhile.
  */
-record FullDatabase(Lab lab, Report report, int records) {
+record FullDatabase(Lab lab, BenchReport report, int records) {
     private static final String FULL = "Full and purging";
     private static final String EMPTY = "Empty";
     // As fill.sql has it.

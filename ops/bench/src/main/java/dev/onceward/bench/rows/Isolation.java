@@ -1,27 +1,27 @@
 package dev.onceward.bench.rows;
 
 import dev.onceward.bench.lab.Contender;
-import dev.onceward.bench.lab.Installation;
 import dev.onceward.bench.lab.Lab;
+import dev.onceward.bench.lab.OncewardContender;
 import dev.onceward.bench.lab.Standings;
 import dev.onceward.bench.load.Work;
+import dev.onceward.bench.report.BenchReport;
 import dev.onceward.bench.report.Finding;
-import dev.onceward.bench.report.Report;
+import dev.onceward.dev.insurer.InsurerSimulator;
+import dev.onceward.dev.insurer.Mischief;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.Service;
-import dev.onceward.embedded.insurer.InsurerSimulator;
-import dev.onceward.embedded.insurer.Mischief;
-import dev.onceward.schema.background.Repeater;
+import dev.onceward.runtime.background.PeriodicTask;
 import java.time.Duration;
 
 /** What trouble with some commands costs the others. Those never end, so nothing settles between turns. */
-record Isolation(Lab lab, Report report) {
+record Isolation(Lab lab, BenchReport report) {
     private static final Duration PROVIDER_LATENCY = Duration.ofMillis(200);
     private static final int CALLS_AT_ONCE = 200;
     private static final int PAYMENTS_A_SECOND = 100;
 
     void fromFailingOrders() {
-        try (var installation = Installation.apart(lab.servers, "failing")) {
+        try (var installation = OncewardContender.apart(lab.servers, "failing")) {
             Contender onceward = installation.start(installation.launch);
             // They fail in the database, late in their batch's statement, on every attempt.
             installation
@@ -41,7 +41,7 @@ record Isolation(Lab lab, Report report) {
 
     void fromAProvider() {
         try (var insurer = new InsurerSimulator();
-                var installation = Installation.apart(lab.servers, "provider")) {
+                var installation = OncewardContender.apart(lab.servers, "provider")) {
             Contender onceward = installation.start(installation
                     .launch
                     .with(InsurerSimulator.SETTING, insurer.address())
@@ -58,7 +58,7 @@ record Isolation(Lab lab, Report report) {
 
             double usual = measure(standings, "Orders alone", onceward, lab.orders);
             insurer.usually(() -> Mischief.HANG, Duration.ZERO);
-            try (Repeater load = SteadyLoad.of(onceward.front(), payments, PAYMENTS_A_SECOND)) {
+            try (PeriodicTask load = SteadyLoad.of(onceward.front(), payments, PAYMENTS_A_SECOND)) {
                 conclude(
                         "The provider hangs, and gets " + PAYMENTS_A_SECOND + " payments a second",
                         measure(standings, "Orders beside it", onceward, lab.orders),

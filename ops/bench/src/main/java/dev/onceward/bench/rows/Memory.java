@@ -1,13 +1,13 @@
 package dev.onceward.bench.rows;
 
-import dev.onceward.bench.lab.Audit;
 import dev.onceward.bench.lab.Contender;
-import dev.onceward.bench.lab.Installation;
 import dev.onceward.bench.lab.Lab;
+import dev.onceward.bench.lab.OncewardContender;
+import dev.onceward.bench.lab.OrderAudit;
 import dev.onceward.bench.lab.Standings;
 import dev.onceward.bench.lab.Turn;
+import dev.onceward.bench.report.BenchReport;
 import dev.onceward.bench.report.Finding;
-import dev.onceward.bench.report.Report;
 import dev.onceward.embedded.Patience;
 import dev.onceward.embedded.Service;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** Whether the services do their work in small heaps. They are not warmed, so their rates say little. */
-record Memory(Lab lab, Report report) {
+record Memory(Lab lab, BenchReport report) {
     private static final int WAITS = 5_000;
     // Well within the 25 s that each request waits.
     private static final Duration TIME_TO_OPEN = Duration.ofSeconds(15);
@@ -25,7 +25,7 @@ record Memory(Lab lab, Report report) {
     private record Held(long waits, double heapMib) {}
 
     void run() {
-        try (var small = Installation.apart(lab.servers, "memory")) {
+        try (var small = OncewardContender.apart(lab.servers, "memory")) {
             Contender onceward = small.start(small.launch.withJvm("-Xmx256m"));
             atFullLoad(onceward, small.processor());
             onceward.front().close();
@@ -44,7 +44,7 @@ record Memory(Lab lab, Report report) {
                 api.metric("jvm_gc_pause_seconds_sum"),
                 processor.metric("jvm_gc_pause_seconds_sum"),
                 turn.tally().seconds());
-        Audit audit = onceward.checkAndClear();
+        OrderAudit audit = onceward.checkAndClear();
         report.add(Finding.of(
                 "Memory at full load",
                 "A 256 MiB heap for each service",
@@ -57,7 +57,7 @@ record Memory(Lab lab, Report report) {
         report.check(audit.allowingRefusals());
     }
 
-    private void openWaits(Installation small, Service api) {
+    private void openWaits(OncewardContender small, Service api) {
         Contender onceward = small.through(api);
         onceward.run(lab.fullLoad(), lab.pace.turn());
         var load = new CompletableFuture<Turn>();
@@ -80,7 +80,7 @@ record Memory(Lab lab, Report report) {
     }
 
     // Each record has its request waiting, as no command can end.
-    private static long awaitRecords(Installation small) {
+    private static long awaitRecords(OncewardContender small) {
         long deadline = System.nanoTime() + TIME_TO_OPEN.toNanos();
         long records;
         do {

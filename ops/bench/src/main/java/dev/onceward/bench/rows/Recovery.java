@@ -3,19 +3,19 @@ package dev.onceward.bench.rows;
 import static dev.onceward.bench.report.Finding.text;
 
 import dev.onceward.bench.lab.Contender;
-import dev.onceward.bench.lab.Installation;
 import dev.onceward.bench.lab.Lab;
+import dev.onceward.bench.lab.OncewardContender;
 import dev.onceward.bench.lab.Tables;
 import dev.onceward.bench.load.Manner;
 import dev.onceward.bench.load.Tally;
+import dev.onceward.bench.report.BenchReport;
 import dev.onceward.bench.report.Finding;
-import dev.onceward.bench.report.Report;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Patience;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;
-import dev.onceward.schema.background.Repeater;
+import dev.onceward.runtime.background.PeriodicTask;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -23,7 +23,7 @@ import java.util.UUID;
 import org.springframework.util.Assert;
 
 /** How long a crash delays a command, and what a backlog costs in messages. */
-record Recovery(Lab lab, Report report) {
+record Recovery(Lab lab, BenchReport report) {
     private static final int STEADY_RATE = 1_000;
     private static final int UNPUBLISHED = 100;
 
@@ -33,7 +33,7 @@ record Recovery(Lab lab, Report report) {
             """;
 
     void afterKills() {
-        try (var installation = Installation.apart(lab.servers, "recovery")) {
+        try (var installation = OncewardContender.apart(lab.servers, "recovery")) {
             Launch launch = installation.launch;
             Contender onceward = installation.start(launch);
             Service doomedProcessor = installation.startProcessor(launch);
@@ -58,7 +58,7 @@ record Recovery(Lab lab, Report report) {
     }
 
     void ofABacklog() {
-        try (var installation = Installation.apart(lab.servers, "backlog")) {
+        try (var installation = OncewardContender.apart(lab.servers, "backlog")) {
             Tables tables = installation.tables;
             Service api = installation.startApi(installation.launch).awaitReady();
             Tally accepted = lab.orders
@@ -85,7 +85,7 @@ record Recovery(Lab lab, Report report) {
     private void longestWait(String victim, Contender onceward, int rate, Runnable kill) {
         Tables tables = onceward.tables();
         OffsetDateTime since = tables.now();
-        try (Repeater load = SteadyLoad.of(onceward.front(), lab.orders, rate)) {
+        try (PeriodicTask load = SteadyLoad.of(onceward.front(), lab.orders, rate)) {
             Patience.pause(Duration.ofSeconds(2));
             kill.run();
             Patience.pause(Duration.ofSeconds(rate == 0 ? 0 : 16));

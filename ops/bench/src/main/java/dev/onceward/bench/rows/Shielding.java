@@ -1,11 +1,11 @@
 package dev.onceward.bench.rows;
 
-import dev.onceward.bench.lab.Installation;
 import dev.onceward.bench.lab.Lab;
+import dev.onceward.bench.lab.OncewardContender;
 import dev.onceward.bench.load.Manner;
 import dev.onceward.bench.load.Tally;
+import dev.onceward.bench.report.BenchReport;
 import dev.onceward.bench.report.Finding;
-import dev.onceward.bench.report.Report;
 import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Patience;
 import dev.onceward.embedded.RedisServer;
@@ -16,7 +16,7 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 
 /** What Redis spares PostgreSQL in a storm of retries. No processor runs, so the one command stays unfinished. */
-record Shielding(Lab lab, Report report) {
+record Shielding(Lab lab, BenchReport report) {
     // Each of the API's statements is a transaction of its own.
     private static final String STATEMENTS =
             "select xact_commit from pg_stat_database where datname = current_database()";
@@ -32,7 +32,7 @@ record Shielding(Lab lab, Report report) {
     }
 
     private void storm(String how, UnaryOperator<Launch> settings) {
-        try (var alone = Installation.apart(lab.servers, how.replace(' ', '-'))) {
+        try (var alone = OncewardContender.apart(lab.servers, how.replace(' ', '-'))) {
             Service api = alone.startApi(settings.apply(alone.launch)).awaitReady();
             Tally tally = lab.orders
                     .withKeys(List.of(UUID.randomUUID().toString()))

@@ -1,10 +1,10 @@
 package dev.onceward.bench.rows;
 
-import dev.onceward.bench.lab.Installation;
 import dev.onceward.bench.lab.Lab;
+import dev.onceward.bench.lab.OncewardContender;
 import dev.onceward.bench.lab.Standings;
+import dev.onceward.bench.report.BenchReport;
 import dev.onceward.bench.report.Finding;
-import dev.onceward.bench.report.Report;
 import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;
@@ -14,10 +14,10 @@ import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 
 /** The time from starting a service until it is ready. */
-record StartUp(Lab lab, Report report) {
+record StartUp(Lab lab, BenchReport report) {
 
     void run() {
-        try (var fresh = Installation.apart(lab.servers, "startup")) {
+        try (var fresh = OncewardContender.apart(lab.servers, "startup")) {
             report.say("The API's first start migrates an empty database, and the processor's creates the topic.");
             time("the API", () -> fresh.startApi(fresh.launch));
             time("the processor", () -> fresh.startProcessor(fresh.launch));
@@ -41,7 +41,7 @@ record StartUp(Lab lab, Report report) {
                 .with(client + "registration.onceward.client-secret", "unused");
     }
 
-    private void timeGateway(Installation fresh, Service api) {
+    private void timeGateway(OncewardContender fresh, Service api) {
         List<String> program;
         try {
             program = List.of("-jar", Stack.execJar("ops/gateway").toString());

@@ -6,17 +6,17 @@ import static dev.onceward.bench.baseline.Baseline.TEXTBOOK;
 import static dev.onceward.bench.report.Finding.text;
 
 import dev.onceward.bench.lab.Contender;
-import dev.onceward.bench.lab.Installation;
 import dev.onceward.bench.lab.Lab;
+import dev.onceward.bench.lab.OncewardContender;
 import dev.onceward.bench.lab.Tables;
+import dev.onceward.bench.report.BenchReport;
 import dev.onceward.bench.report.Finding;
 import dev.onceward.bench.report.Markdown;
-import dev.onceward.bench.report.Report;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The bytes on disk for each order, by table and index. */
-record Storage(Lab lab, Report report) {
+record Storage(Lab lab, BenchReport report) {
     private static final int TARGET_BYTES = 900;
     private static final double MIB = 1024 * 1024;
 
@@ -62,7 +62,7 @@ record Storage(Lab lab, Report report) {
                         + " which is used again.",
                 system.name(), each, orders, reusable / MIB);
         report.say("%s", Markdown.table(List.of("Table or index", "Bytes an order"), lines));
-        if (system.name().equals(Installation.NAME)) {
+        if (system.name().equals(OncewardContender.NAME)) {
             report.add(Finding.of(
                     "Storage, the order's own rows included",
                     "At most " + TARGET_BYTES + " bytes an order",

@@ -8,8 +8,8 @@ import dev.onceward.bench.lab.Lab;
 import dev.onceward.bench.lab.Standings;
 import dev.onceward.bench.lab.Turn;
 import dev.onceward.bench.load.JavaClients;
+import dev.onceward.bench.report.BenchReport;
 import dev.onceward.bench.report.Finding;
-import dev.onceward.bench.report.Report;
 import dev.onceward.client.OncewardClient;
 import dev.onceward.embedded.JavaProcess;
 import dev.onceward.embedded.Stack;
@@ -17,7 +17,7 @@ import java.time.Instant;
 import java.util.List;
 
 /** What users run beside the services. */
-record Tools(Lab lab, Report report) {
+record Tools(Lab lab, BenchReport report) {
     private static final String JAVA = "Java client";
     private static final String RAW = "Raw sockets";
     private static final String ALONE = ", one at a time";

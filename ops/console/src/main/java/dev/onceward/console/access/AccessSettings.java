@@ -1,7 +1,7 @@
 package dev.onceward.console.access;
 
-import dev.onceward.schema.json.Json;
-import dev.onceward.schema.tokens.Claims;
+import dev.onceward.runtime.json.Json;
+import dev.onceward.runtime.tokens.TokenClaims;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +38,7 @@ record AccessSettings(
     AccessSettings {
         Assert.hasText(tenantClaim, "onceward.console.tenant-claim must name a claim");
         Assert.isTrue(
-                fixedTenant == null || Claims.isName(fixedTenant),
+                fixedTenant == null || TokenClaims.isName(fixedTenant),
                 "onceward.console.fixed-tenant must hold 1 to 255 characters");
         Assert.notEmpty(roleClaims, "onceward.console.role-claims must name a claim");
         Assert.notEmpty(subjectClaims, "onceward.console.subject-claims must name a claim");
@@ -49,7 +49,7 @@ record AccessSettings(
         if (authentication == null || !(authentication.getPrincipal() instanceof ClaimAccessor token)) {
             return Optional.empty();
         }
-        var claims = new Claims(Json.MAPPER.valueToTree(token.getClaims()));
+        var claims = new TokenClaims(Json.MAPPER.valueToTree(token.getClaims()));
         Set<String> rights = claims.roles(roleClaims);
         return name(claims)
                 .flatMap(name -> rights.contains(ADMIN)
@@ -70,7 +70,7 @@ record AccessSettings(
     }
 
     // People can often choose their readable name, so it never stands alone.
-    private Optional<String> name(Claims claims) {
+    private Optional<String> name(TokenClaims claims) {
         return claims.name(claims.firstOf(subjectClaims))
                 .filter(subject -> !subject.isBlank())
                 .map(subject -> claims.name(nameClaim)

@@ -2,7 +2,7 @@ package dev.onceward.console.access;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.onceward.schema.tokens.IssuerSettings;
+import dev.onceward.runtime.tokens.IssuerSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

@@ -2,15 +2,17 @@ package dev.onceward.console.actions;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.onceward.console.errors.Refusal;
-import dev.onceward.console.records.Dossier;
+import dev.onceward.console.errors.ConsoleRefusal;
+import dev.onceward.console.records.CommandDetail;
 import dev.onceward.schema.State;
+import dev.onceward.schema.store.SubState;
+import dev.onceward.schema.store.Transition;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** What an operator can decide. The statements of {@code Interventions} have the last word; this explains them. */
+/** What an operator can decide. The table of transitions says when, and this explains it. */
 public enum Action {
     HAPPENED,
     DID_NOT_HAPPEN,
@@ -23,11 +25,11 @@ public enum Action {
         return Arrays.stream(values())
                 .filter(action -> action.word().equals(word))
                 .findAny()
-                .orElseThrow(() -> Refusal.invalid("Choose an action: "
+                .orElseThrow(() -> ConsoleRefusal.invalid("Choose an action: "
                         + Arrays.stream(values()).map(Action::word).collect(joining(", ")) + "."));
     }
 
-    public static List<Action> openFor(Dossier dossier) {
+    public static List<Action> openFor(CommandDetail dossier) {
         return Arrays.stream(values())
                 .filter(action -> action.obstacle(dossier).isEmpty())
                 .toList();
@@ -39,41 +41,50 @@ public enum Action {
     }
 
     /** Why the command cannot take this action now. */
-    Optional<String> obstacle(Dossier dossier) {
+    Optional<String> obstacle(CommandDetail dossier) {
         if (this == ACKNOWLEDGE) {
             return unless(dossier.contradicted(), "No contradicting evidence waits to be acknowledged.");
         }
         String itIs = "Its state is " + dossier.command().state().replace('_', ' ');
-        Dossier.Progress progress = dossier.progress();
+        CommandDetail.Progress progress = dossier.progress();
         if (progress == null) {
             return Optional.of(itIs + ", which is final.");
         }
-        boolean isParked = dossier.command().isIn(State.PARKED);
-        boolean isPending = dossier.command().isIn(State.PENDING);
-        boolean hasHappened = State.SUCCEEDED.word().equals(progress.decidedState());
-        if (this == RETRY) {
-            boolean backsOff = isPending && dossier.command().lastError() != null;
-            return unless(progress.nextRunAt() == null || backsOff, itIs + ", and it will run by itself.");
+        if (!transition().startsFrom(progress.subState())) {
+            return Optional.of(explain(progress, itIs));
         }
-        if (this == REJECT) {
-            return unless(!hasHappened, "It is known to have happened, so it cannot be rejected. Retry it.")
-                    .or(() -> unless(
-                            progress.decidedBy() == null, "Its " + progress.decidedBy() + " has decided it. Retry it."))
-                    .or(() -> unless(isParked || isPending, itIs + ", so it may have had an effect. Give a verdict."));
-        }
-        boolean replacesVerdict = "operator".equals(progress.decidedBy()) && progress.wasInDoubt();
-        boolean suppliesAnswer = "provider".equals(progress.decidedBy()) && hasHappened && isParked;
-        if ((this != SEND_AGAIN && replacesVerdict) || (this == HAPPENED && suppliesAnswer)) {
-            return Optional.empty();
-        }
+        // A verdict from a page would rest on facts from before that call.
         return unless(
-                        dossier.command().isIn(State.AWAITING_VERIFICATION),
-                        itIs + ". Only a command that awaits verification takes a verdict.")
-                .or(() -> unless(
-                        progress.leaseEndsAt() == null,
-                        "A call may be under way until " + progress.leaseEndsAt() + ". Give the verdict after that."))
-                .or(() -> unless(
-                        !progress.resendPlanned(), "It is about to be sent again. Give the verdict after that call."));
+                progress.subState() != SubState.RESEND_PLANNED,
+                "It is about to be sent again. Give the verdict after that call.");
+    }
+
+    private Transition transition() {
+        return switch (this) {
+            case HAPPENED -> Transition.HAPPENED;
+            case DID_NOT_HAPPEN -> Transition.DID_NOT_HAPPEN;
+            case SEND_AGAIN -> Transition.SEND_AGAIN;
+            case RETRY -> Transition.RETRY;
+            case REJECT -> Transition.WITHDRAW;
+            case ACKNOWLEDGE -> throw new IllegalStateException("It changes no state");
+        };
+    }
+
+    private String explain(CommandDetail.Progress progress, String itIs) {
+        if (this == RETRY) {
+            return itIs + ", and it will run by itself.";
+        }
+        if (this != REJECT) {
+            return progress.subState() == SubState.CALL_MAY_BE_RUNNING
+                    ? "A call may be under way until " + progress.leaseEndsAt() + ". Give the verdict after that."
+                    : itIs + ". Only a command that awaits verification takes a verdict.";
+        }
+        if (State.SUCCEEDED.word().equals(progress.decidedState())) {
+            return "It is known to have happened, so it cannot be rejected. Retry it.";
+        }
+        return progress.decidedBy() != null
+                ? "Its " + progress.decidedBy() + " has decided it. Retry it."
+                : itIs + ", so it may have had an effect. Give a verdict.";
     }
 
     private static Optional<String> unless(boolean allowed, String obstacle) {

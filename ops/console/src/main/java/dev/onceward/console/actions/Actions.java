@@ -1,15 +1,15 @@
 package dev.onceward.console.actions;
 
 import dev.onceward.console.access.Operator;
-import dev.onceward.console.errors.Refusal;
-import dev.onceward.console.records.Dossier;
-import dev.onceward.console.records.Dossiers;
-import dev.onceward.schema.AnswerCheck;
+import dev.onceward.console.errors.ConsoleRefusal;
+import dev.onceward.console.records.CommandDetail;
+import dev.onceward.console.records.CommandDetailLoader;
 import dev.onceward.schema.Ids;
-import dev.onceward.schema.Interventions;
 import dev.onceward.schema.Interventions.Signature;
 import dev.onceward.schema.database.Database;
-import dev.onceward.schema.recovery.Losses;
+import dev.onceward.schema.store.AnswerCheck;
+import dev.onceward.schema.store.InterventionStore;
+import dev.onceward.schema.store.LossStore;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Instant;
@@ -34,45 +34,45 @@ public final class Actions {
     /** A command that stayed as it was. */
     public record Refused(String id, String detail) {}
 
-    private final Dossiers dossiers;
-    private final Interventions interventions;
-    private final Locks locks;
+    private final CommandDetailLoader dossiers;
+    private final InterventionStore interventions;
     private final AnswerCheck answers;
-    private final Losses losses;
+    private final LossStore losses;
     private final MeterRegistry meters;
 
-    Actions(Dossiers dossiers, Database database, MeterRegistry meters) {
+    Actions(CommandDetailLoader dossiers, Database database, MeterRegistry meters) {
         this.dossiers = dossiers;
         this.meters = meters;
-        interventions = new Interventions(database);
-        locks = new Locks(database);
+        interventions = new InterventionStore(database);
+
         answers = new AnswerCheck(database);
-        losses = new Losses(database);
+        losses = new LossStore(database);
         Arrays.stream(Action.values()).forEach(this::counter);
     }
 
-    /** Changes one command, or throws a {@link Refusal} that says why it did not. */
+    /** Changes one command, or throws a {@link ConsoleRefusal} that says why it did not. */
     public void take(Operator operator, String id, Instruction instruction) {
         take(operator, id, instruction, dossier -> refuseIfStale(instruction, dossier));
     }
 
-    private void take(Operator operator, String id, Instruction instruction, Consumer<Dossier> refuseIfStale) {
+    private void take(Operator operator, String id, Instruction instruction, Consumer<CommandDetail> refuseIfStale) {
         // This is the check of the tenant. A command never changes its tenant, so the check cannot go stale.
-        Dossier dossier = dossiers.of(operator, id);
+        CommandDetail dossier = dossiers.of(operator, id);
         refuseIfStale.accept(dossier);
         Action action = instruction.chosen();
         Signature by = instruction.signedBy(operator);
         if (action != Action.HAPPENED && instruction.hasAnswer()) {
-            throw Refusal.invalid("An answer goes only with the verdict that it happened. Choose that, or remove it.");
+            throw ConsoleRefusal.invalid(
+                    "An answer goes only with the verdict that it happened. Choose that, or remove it.");
         }
         action.obstacle(dossier).ifPresent(obstacle -> {
-            throw Refusal.conflict(obstacle);
+            throw ConsoleRefusal.conflict(obstacle);
         });
         UUID command = dossier.command().id();
-        locks.holding(command, () -> {
+        interventions.whileLocked(command, () -> {
             refuseIfStale.accept(dossiers.of(operator, id));
             if (!apply(action, command, instruction, by)) {
-                throw Refusal.conflict("The command changed just now. Look at it again.");
+                throw ConsoleRefusal.conflict("The command changed just now. Look at it again.");
             }
         });
         counter(action).increment();
@@ -80,11 +80,11 @@ public final class Actions {
 
     public void acknowledgeLoss(Operator operator, String id, Instruction instruction) {
         Signature by = instruction.signedBy(operator);
-        Losses.Loss loss = losses.unacknowledged().stream()
+        LossStore.Loss loss = losses.unacknowledged().stream()
                 .filter(open -> operator.tenant() == null
                         && open.id().equals(Ids.parse(id).orElse(null)))
                 .findAny()
-                .orElseThrow(() -> Refusal.notFound("No loss with this id waits for you to acknowledge it."));
+                .orElseThrow(() -> ConsoleRefusal.notFound("No loss with this id waits for you to acknowledge it."));
         interventions.acknowledge(loss.id(), by);
         counter(Action.ACKNOWLEDGE).increment();
     }
@@ -96,10 +96,10 @@ public final class Actions {
      */
     public Tally takeOnEach(Operator operator, List<String> ids, Instruction instruction, @Nullable Instant shownAt) {
         if (instruction.chosen() != Action.RETRY && instruction.chosen() != Action.REJECT) {
-            throw Refusal.invalid("Only retry and reject take several commands.");
+            throw ConsoleRefusal.invalid("Only retry and reject take several commands.");
         }
         if (ids.isEmpty() || ids.size() > MAX_AT_ONCE) {
-            throw Refusal.invalid("Choose 1 to " + MAX_AT_ONCE + " commands.");
+            throw ConsoleRefusal.invalid("Choose 1 to " + MAX_AT_ONCE + " commands.");
         }
         instruction.signedBy(operator); // A bad reason refuses the whole request.
         var tally = new Tally(new ArrayList<>(), new ArrayList<>());
@@ -107,11 +107,11 @@ public final class Actions {
             try {
                 take(operator, id, instruction, dossier -> {
                     if (shownAt != null && dossier.wasActedOnAfter(shownAt)) {
-                        throw Refusal.conflict("Someone has acted on it since your list was read.");
+                        throw ConsoleRefusal.conflict("Someone has acted on it since your list was read.");
                     }
                 });
                 tally.done().add(id);
-            } catch (Refusal refusal) {
+            } catch (ConsoleRefusal refusal) {
                 tally.refused().add(new Refused(id, refusal.getMessage()));
             }
         }
@@ -119,10 +119,11 @@ public final class Actions {
     }
 
     // A verdict from an old page would rest on facts from before the last call.
-    private static void refuseIfStale(Instruction instruction, Dossier dossier) {
+    private static void refuseIfStale(Instruction instruction, CommandDetail dossier) {
         if (instruction.seen() != null && !instruction.seen().equals(dossier.version())) {
-            throw Refusal.conflict("Since you read this command, someone has acted on it, or its provider was called"
-                    + " or has reported. Read it again first.");
+            throw ConsoleRefusal.conflict(
+                    "Since you read this command, someone has acted on it, or its provider was called"
+                            + " or has reported. Read it again first.");
         }
     }
 
@@ -139,7 +140,7 @@ public final class Actions {
 
     private JsonNode fitting(UUID id, JsonNode answer) {
         answers.misfit(id, answer).ifPresent(misfit -> {
-            throw Refusal.invalid(misfit);
+            throw ConsoleRefusal.invalid(misfit);
         });
         return answer;
     }

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.onceward.console.access.Operator;
-import dev.onceward.console.errors.Refusal;
+import dev.onceward.console.errors.ConsoleRefusal;
 import dev.onceward.console.records.Pasted;
+import dev.onceward.runtime.json.InvalidBodyException;
+import dev.onceward.runtime.json.StrictJson;
 import dev.onceward.schema.Interventions.Signature;
-import dev.onceward.schema.json.InvalidBodyException;
-import dev.onceward.schema.json.StrictJson;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -38,10 +38,10 @@ public record Instruction(
     Signature signedBy(Operator operator) {
         String words = Pasted.trim(requireNonNullElse(reason, "")).replace("\r\n", "\n");
         if (words.isBlank()) {
-            throw Refusal.invalid("Give a reason. It is stored with your name.");
+            throw ConsoleRefusal.invalid("Give a reason. It is stored with your name.");
         }
         if (words.codePointCount(0, words.length()) > MAX_REASON_LENGTH || !StrictJson.isStorable(words)) {
-            throw Refusal.invalid("The reason takes at most " + MAX_REASON_LENGTH + " characters, and no NUL.");
+            throw ConsoleRefusal.invalid("The reason takes at most " + MAX_REASON_LENGTH + " characters, and no NUL.");
         }
         return new Signature(operator.name(), words);
     }
@@ -56,7 +56,7 @@ public record Instruction(
                     Pasted.trim(requireNonNullElse(answer, "")).getBytes(UTF_8));
         } catch (InvalidBodyException e) {
             String pointer = e.error().pointer();
-            throw Refusal.invalid(
+            throw ConsoleRefusal.invalid(
                     "The provider's answer " + (pointer.isEmpty() ? "" : "at " + pointer + " ") + e.getMessage() + ".");
         }
     }

@@ -1,9 +1,9 @@
 package dev.onceward.console.api;
 
 import dev.onceward.console.actions.Instruction;
-import dev.onceward.console.errors.Refusal;
-import dev.onceward.schema.json.InvalidBodyException;
-import dev.onceward.schema.json.StrictJson;
+import dev.onceward.console.errors.ConsoleRefusal;
+import dev.onceward.runtime.json.InvalidBodyException;
+import dev.onceward.runtime.json.StrictJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -18,16 +18,16 @@ record Body(JsonNode json) {
     static Body read(InputStream content, String... members) throws IOException {
         byte[] bytes = content.readNBytes(MAX_BYTES + 1);
         if (bytes.length > MAX_BYTES) {
-            throw Refusal.invalid("The body takes at most " + MAX_BYTES + " bytes.");
+            throw ConsoleRefusal.invalid("The body takes at most " + MAX_BYTES + " bytes.");
         }
         try {
             JsonNode json = StrictJson.parse(bytes);
             if (!List.of(members).containsAll(json.propertyNames())) {
-                throw Refusal.invalid("The body takes only the members " + String.join(", ", members) + ".");
+                throw ConsoleRefusal.invalid("The body takes only the members " + String.join(", ", members) + ".");
             }
             return new Body(json);
         } catch (InvalidBodyException e) {
-            throw Refusal.invalid(("The body " + e.error().pointer()).strip() + " " + e.getMessage() + ".");
+            throw ConsoleRefusal.invalid(("The body " + e.error().pointer()).strip() + " " + e.getMessage() + ".");
         }
     }
 
@@ -53,7 +53,7 @@ record Body(JsonNode json) {
 
     private Optional<JsonNode> member(String name, Predicate<JsonNode> fits, String kind) {
         if (json.hasNonNull(name) && !fits.test(json.get(name))) {
-            throw Refusal.invalid("The member " + name + " must be " + kind + ".");
+            throw ConsoleRefusal.invalid("The member " + name + " must be " + kind + ".");
         }
         return json.hasNonNull(name) ? Optional.of(json.get(name)) : Optional.empty();
     }

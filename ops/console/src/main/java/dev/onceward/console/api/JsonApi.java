@@ -2,10 +2,10 @@ package dev.onceward.console.api;
 
 import dev.onceward.console.access.Operator;
 import dev.onceward.console.actions.Actions;
-import dev.onceward.console.records.Dossier;
-import dev.onceward.console.records.Dossiers;
+import dev.onceward.console.records.CommandDetail;
+import dev.onceward.console.records.CommandDetailLoader;
 import dev.onceward.console.records.Overview;
-import dev.onceward.console.records.Overviews;
+import dev.onceward.console.records.OverviewLoader;
 import dev.onceward.console.records.Query;
 import dev.onceward.console.records.Search;
 import java.io.IOException;
@@ -20,7 +20,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** The console for scripts. */
 @RestController
 @RequestMapping(path = "/api", produces = MediaType.APPLICATION_JSON_VALUE)
-record JsonApi(Overviews overviews, Search search, Dossiers dossiers, Actions actions) {
+record JsonApi(OverviewLoader overviews, Search search, CommandDetailLoader dossiers, Actions actions) {
 
     @GetMapping("/overview")
     Overview overview(Operator operator) {
@@ -33,12 +33,12 @@ record JsonApi(Overviews overviews, Search search, Dossiers dossiers, Actions ac
     }
 
     @GetMapping("/commands/{id}")
-    Dossier command(Operator operator, @PathVariable String id) {
+    CommandDetail command(Operator operator, @PathVariable String id) {
         return dossiers.of(operator, id);
     }
 
     @PostMapping("/commands/{id}/{action}")
-    Dossier act(Operator operator, @PathVariable String id, @PathVariable String action, InputStream content)
+    CommandDetail act(Operator operator, @PathVariable String id, @PathVariable String action, InputStream content)
             throws IOException {
         actions.take(
                 operator, id, Body.read(content, "reason", "answer", "seen").instruction(action));

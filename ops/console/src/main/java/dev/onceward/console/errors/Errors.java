@@ -1,7 +1,8 @@
 package dev.onceward.console.errors;
 
-import dev.onceward.schema.Problem;
-import dev.onceward.schema.failures.Failures;
+import dev.onceward.runtime.failures.Failures;
+import dev.onceward.runtime.http.Problem;
+import dev.onceward.schema.database.SqlFailures;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -41,7 +42,7 @@ public class Errors implements ErrorController {
     }
 
     @ExceptionHandler
-    void refused(Refusal refusal, HttpServletRequest request, HttpServletResponse response) throws IOException {
+    void refused(ConsoleRefusal refusal, HttpServletRequest request, HttpServletResponse response) throws IOException {
         send(request, response, refusal.status(), refusal.getMessage());
     }
 
@@ -57,7 +58,7 @@ public class Errors implements ErrorController {
                 request,
                 response,
                 503,
-                Failures.isUnchecked(failure)
+                SqlFailures.isUnchecked(failure)
                         ? "Nothing was changed: the database has restarted, and no API or processor has checked it for lost commits yet."
                         : "The database did not answer in time. " + advice);
     }

@@ -4,10 +4,10 @@ import dev.onceward.console.access.Operator;
 import dev.onceward.console.actions.Action;
 import dev.onceward.console.actions.Actions;
 import dev.onceward.console.actions.Instruction;
-import dev.onceward.console.errors.Refusal;
-import dev.onceward.console.records.Dossier;
-import dev.onceward.console.records.Dossiers;
-import dev.onceward.console.records.Overviews;
+import dev.onceward.console.errors.ConsoleRefusal;
+import dev.onceward.console.records.CommandDetail;
+import dev.onceward.console.records.CommandDetailLoader;
+import dev.onceward.console.records.OverviewLoader;
 import dev.onceward.console.records.Query;
 import dev.onceward.console.records.Search;
 import dev.onceward.schema.State;
@@ -27,7 +27,8 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 /** An action that is taken redirects, so that a reload cannot repeat it. One that is refused shows its form again. */
 @Controller
-record Pages(Overviews overviews, Search search, Dossiers dossiers, Actions actions, Database database) {
+record Pages(
+        OverviewLoader overviews, Search search, CommandDetailLoader dossiers, Actions actions, Database database) {
     private static final Instruction BLANK = new Instruction(null, null, null, null);
 
     @GetMapping("/sign-in")
@@ -55,7 +56,7 @@ record Pages(Overviews overviews, Search search, Dossiers dossiers, Actions acti
             boolean showsParked = found.commands().stream().anyMatch(command -> command.isIn(State.PARKED));
             return page.addObject("found", found)
                     .addObject("counted", showsParked ? parked(operator, query) : List.of());
-        } catch (Refusal refusal) {
+        } catch (ConsoleRefusal refusal) {
             return refused(page, refusal, BLANK);
         }
     }
@@ -77,14 +78,14 @@ record Pages(Overviews overviews, Search search, Dossiers dossiers, Actions acti
                     .addAllAttributes(Map.of(
                             "q", query.q(), "tenant", query.tenant(), "type", query.type(), "state", query.state()));
             return new ModelAndView("redirect:/commands");
-        } catch (Refusal refusal) {
+        } catch (ConsoleRefusal refusal) {
             return refused(find(operator, query), refusal, typed).addObject("ticked", ticked);
         }
     }
 
     @GetMapping("/commands/{id}")
     ModelAndView command(Operator operator, @PathVariable String id) {
-        Dossier dossier = dossiers.of(operator, id);
+        CommandDetail dossier = dossiers.of(operator, id);
         return page("command", operator)
                 .addObject("dossier", dossier)
                 .addObject(
@@ -99,7 +100,7 @@ record Pages(Overviews overviews, Search search, Dossiers dossiers, Actions acti
             actions.take(operator, id, typed);
             next.addFlashAttribute("taken", typed);
             return new ModelAndView("redirect:/commands/{id}");
-        } catch (Refusal refusal) {
+        } catch (ConsoleRefusal refusal) {
             return refused(command(operator, id), refusal, typed);
         }
     }
@@ -120,7 +121,7 @@ record Pages(Overviews overviews, Search search, Dossiers dossiers, Actions acti
         return new ModelAndView(template, Map.of("operator", operator, "say", new Wording()));
     }
 
-    private static ModelAndView refused(ModelAndView page, Refusal refusal, Instruction typed) {
+    private static ModelAndView refused(ModelAndView page, ConsoleRefusal refusal, Instruction typed) {
         page.setStatus(HttpStatusCode.valueOf(refusal.status()));
         return page.addObject("refusal", refusal.getMessage()).addObject("typed", typed.withoutAction());
     }

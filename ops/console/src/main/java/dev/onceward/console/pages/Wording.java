@@ -1,6 +1,6 @@
 package dev.onceward.console.pages;
 
-import dev.onceward.schema.json.Json;
+import dev.onceward.runtime.json.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -1,6 +1,6 @@
 package dev.onceward.console.records;
 
-import dev.onceward.schema.recovery.Losses;
+import dev.onceward.schema.store.LossStore;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ public record Overview(
         List<Summary> stuck,
         int contradictions,
         List<Summary> contradicted,
-        List<Losses.Loss> losses,
+        List<LossStore.Loss> losses,
         Instant at) {
 
     /** The commands that were accepted lately, and those of them that have succeeded or been rejected. */

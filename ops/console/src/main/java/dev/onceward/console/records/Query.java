@@ -2,10 +2,10 @@ package dev.onceward.console.records;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.onceward.console.errors.Refusal;
+import dev.onceward.console.errors.ConsoleRefusal;
+import dev.onceward.runtime.json.StrictJson;
 import dev.onceward.schema.Ids;
 import dev.onceward.schema.State;
-import dev.onceward.schema.json.StrictJson;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -47,10 +47,10 @@ public record Query(String q, String tenant, String type, String state, String b
 
     void check() {
         if (!Stream.of(q, tenant, type).allMatch(text -> text.length() <= MAX_LENGTH && StrictJson.isStorable(text))) {
-            throw Refusal.invalid("A search field takes at most " + MAX_LENGTH + " characters, and no NUL.");
+            throw ConsoleRefusal.invalid("A search field takes at most " + MAX_LENGTH + " characters, and no NUL.");
         }
         if (!state.isEmpty() && !STATES.contains(state)) {
-            throw Refusal.invalid("The state must be one of " + String.join(", ", STATES) + ".");
+            throw ConsoleRefusal.invalid("The state must be one of " + String.join(", ", STATES) + ".");
         }
     }
 
@@ -61,7 +61,8 @@ public record Query(String q, String tenant, String type, String state, String b
     UUID start() {
         return before.isEmpty()
                 ? ABOVE_ALL
-                : Ids.parse(before).orElseThrow(() -> Refusal.invalid("The parameter before must be a command's id."));
+                : Ids.parse(before)
+                        .orElseThrow(() -> ConsoleRefusal.invalid("The parameter before must be a command's id."));
     }
 
     private static String trimmed(@Nullable String text) {

@@ -2,11 +2,10 @@ package dev.onceward.console.records;
 
 import dev.onceward.console.access.Operator;
 import dev.onceward.schema.database.Database;
-import java.util.HashMap;
+import dev.onceward.schema.database.NamedStatement;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.namedparam.NamedParameterUtils;
 
 /** The part of the database that a read may see. Null stands for any. */
 record Scope(
@@ -27,12 +26,8 @@ record Scope(
         // Each combination is a statement of its own, as no index serves a condition that may not apply.
         String sql = statement.replace(
                 "IN_SCOPE", (tenant == null ? "true" : "tenant = :tenant") + (type == null ? "" : " and type = :type"));
-        Map<String, @Nullable Object> all = new HashMap<>(parameters);
-        all.put("tenant", tenant);
-        all.put("type", type);
-        return database.query(
-                NamedParameterUtils.parseSqlStatementIntoString(sql),
-                reader,
-                NamedParameterUtils.buildValueArray(sql, all));
+        NamedStatement scoped = database.sql(sql).param("tenant", tenant).param("type", type);
+        parameters.forEach(scoped::param);
+        return scoped.list(reader);
     }
 }

@@ -1,0 +1,120 @@
+package dev.onceward.intake.records;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.onceward.intake.records.BatchLoader.Asked;
+import dev.onceward.schema.CommandMessage;
+import dev.onceward.schema.CommandRecord;
+import dev.onceward.schema.Submission;
+import dev.onceward.schema.store.SubmissionStore;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** Gives a request its record: a new one, or the one that an earlier request made under the same key. */
+public final class DatabaseRecords implements RecordSource, AutoCloseable {
+
+    private static final int RECENT_REQUESTS = 64;
+
+    private final SubmissionStore submissions;
+    private final RecordLoader records;
+    private final TenantQuota quota;
+    private final Waiters waiters;
+    private final Consumer<List<CommandMessage>> dispatch;
+    private final BatchLoader<Submission, Optional<CommandRecord>> recording;
+
+    // A request may take two statements, and has one time limit for both.
+    private final Deadlines deadlines = new Deadlines("admission", BatchLoader.TIME_LIMIT);
+    // About how many of the recent requests were retries. Threads may overwrite each other's counts.
+    private volatile float retryShare;
+
+    /**
+     * Starts the thread that records.
+     *
+     * @param dispatch gets the messages of new records after their commit. It must not block, and may drop them
+     * @param maxQueuedBytes for the requests that wait to be recorded
+     */
+    public DatabaseRecords(
+            SubmissionStore submissions,
+            RecordLoader records,
+            TenantQuota quota,
+            Waiters waiters,
+            Consumer<List<CommandMessage>> dispatch,
+            long maxQueuedBytes) {
+        this.submissions = submissions;
+        this.records = records;
+        this.quota = quota;
+        this.waiters = waiters;
+        this.dispatch = dispatch;
+        recording =
+                new BatchLoader<>("intake", maxQueuedBytes, submission -> submission.request().length, this::record);
+    }
+
+    @Override
+    public CompletableFuture<CommandRecord> await(CommandRecord record, Duration patience) {
+        return waiters.await(record, patience);
+    }
+
+    @Override
+    public CompletableFuture<Admission> admit(Submission submission, boolean waits) {
+        // The first statement should be the only one. In a storm of retries that is the read.
+        CompletableFuture<Admission> admitted =
+                retryShare > 0.75 ? existingOrNew(submission) : newOrExisting(submission);
+        return deadlines.watch(admitted.thenApply(this::count));
+    }
+
+    private CompletableFuture<Admission> newOrExisting(Submission submission) {
+        if (quota.isFull(submission.key().caller().tenant())) {
+            return records.existingOr(submission.key(), QuotaExceededException::new);
+        }
+
+        return recording
+                .ask(submission)
+                .thenCompose(made -> made.isPresent()
+                        ? completedFuture(new Admission(made.get(), true))
+                        : existingOrNew(submission));
+    }
+
+    @Override
+    public void close() {
+        recording.close();
+
+        deadlines.close();
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    private Admission count(Admission admission) {
+        retryShare += ((admission.isNew() ? 0 : 1) - retryShare) / RECENT_REQUESTS;
+        return admission;
+    }
+
+    // After an insert, the read is a statement of its own, as the insert's snapshot may be older than the row that it
+    // ran into. If it then finds nothing, the purge has freed the key in between.
+    private CompletableFuture<Admission> existingOrNew(Submission submission) {
+        return records.find(submission.key())
+                .thenCompose(found -> found.isPresent()
+                        ? completedFuture(new Admission(found.get(), false))
+                        : newOrExisting(submission));
+    }
+
+    private void record(List<Asked<Submission, Optional<CommandRecord>>> batch) {
+        List<CommandMessage> messages =
+                submissions.record(batch.stream().map(Asked::question).toList());
+        Map<UUID, CommandRecord> made = new HashMap<>();
+        for (CommandMessage message : messages) {
+            quota.add(message.submission());
+            made.put(message.submission().id(), CommandRecord.justMade(message));
+        }
+        // Waiters register as they are answered. That comes first, so that no wake-up can overtake them.
+        batch.forEach(asked -> asked.answer()
+                .complete(Optional.ofNullable(made.get(asked.question().id()))));
+        if (!messages.isEmpty()) {
+            dispatch.accept(messages);
+        }
+    }
+}

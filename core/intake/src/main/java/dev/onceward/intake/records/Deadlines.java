@@ -1,0 +1,56 @@
+package dev.onceward.intake.records;
+
+import dev.onceward.runtime.background.PeriodicTask;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fails futures that are not done within one time limit. They come in the order of their deadlines, so a queue does
+ * what would otherwise take a timer for each.
+ */
+public final class Deadlines implements AutoCloseable {
+    private static final Duration PRECISION = Duration.ofMillis(50);
+
+    /** @param open is emptied when the future is done, so that one slow future keeps no later answer in memory */
+    private record Watched(AtomicReference<@Nullable CompletableFuture<?>> open, long deadline) {}
+
+    private final long limitNanos;
+    private final Queue<Watched> watched = new ConcurrentLinkedQueue<>();
+    private final PeriodicTask watcher;
+
+    public Deadlines(String name, Duration limit) {
+        limitNanos = limit.toNanos();
+        watcher = new PeriodicTask(name + " deadlines", PRECISION, this::sweep);
+    }
+
+    public <T> CompletableFuture<T> watch(CompletableFuture<T> future) {
+        var open = new AtomicReference<@Nullable CompletableFuture<?>>(future);
+        watched.add(new Watched(open, System.nanoTime() + limitNanos));
+        future.whenComplete((answer, failure) -> open.set(null));
+        return future;
+    }
+
+    @Override
+    public void close() {
+        watcher.close();
+    }
+
+    private void sweep() {
+        long now = System.nanoTime();
+        for (Watched first = watched.peek(); first != null; first = watched.peek()) {
+            CompletableFuture<?> future = first.open().get();
+            if (future != null) {
+                if (now - first.deadline() < 0) {
+                    return;
+                }
+                future.completeExceptionally(new TimeoutException());
+            }
+            watched.remove();
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Breaks a real installation under load, then checks the guarantees against the clients' history and the database. */
-@NullMarked
-package dev.onceward.cli.chaos;
-
-import org.jspecify.annotations.NullMarked;

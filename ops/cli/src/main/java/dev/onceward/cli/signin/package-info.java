@@ -1,5 +1,0 @@
-/** The OpenID provider through which a developer signs in to a local console. */
-@NullMarked
-package dev.onceward.cli.signin;
-
-import org.jspecify.annotations.NullMarked;

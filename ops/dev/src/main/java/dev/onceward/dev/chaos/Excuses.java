@@ -1,0 +1,41 @@
+package dev.onceward.dev.chaos;
+
+import dev.onceward.schema.ScopedKey;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** All that the audit lets pass after the lossy failovers of a run. None of it is a second effect. */
+final class Excuses {
+    private final List<LostCommits> losses = new CopyOnWriteArrayList<>();
+    private final Set<UUID> setAside = ConcurrentHashMap.newKeySet();
+
+    void add(LostCommits lost) {
+        losses.add(lost);
+    }
+
+    void setAside(List<UUID> ids) {
+        setAside.addAll(ids);
+    }
+
+    List<LostCommits> losses() {
+        return losses;
+    }
+
+    /** Its effect was lost with its outcome, so it runs again, and has another result. */
+    boolean lostItsOutcome(ScopedKey key) {
+        return losses.stream().anyMatch(lost -> lost.tookOutcomeOf(key));
+    }
+
+    /** Its message never reached the topic, so its key is free again. */
+    boolean wasForgotten(ScopedKey key) {
+        return losses.stream().anyMatch(lost -> lost.tookEveryTraceOf(key));
+    }
+
+    /** The services left it for an operator, who may need the provider's books to end it. */
+    boolean wasSetAside(UUID id) {
+        return setAside.contains(id);
+    }
+}

@@ -1,0 +1,5 @@
+/** Shows the promise holding, on real processes. */
+@NullMarked
+package dev.onceward.dev.demo;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The two kinds of background work: batches that form by themselves, and jobs that repeat. */
-@NullMarked
-package dev.onceward.schema.background;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,24 @@
+package dev.onceward.schema.config;
+
+import dev.onceward.runtime.tracing.Traces;
+import dev.onceward.schema.database.Database;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.micrometer.tracing.Tracer;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.annotation.Bean;
+
+/** Uses the application's tracer and meters, if it has them. */
+@AutoConfiguration
+public class ObservingAutoConfiguration {
+    @Bean
+    Traces oncewardTraces(ObjectProvider<Tracer> tracer) {
+        return new Traces(tracer.getIfAvailable(() -> Tracer.NOOP));
+    }
+
+    @Bean
+    BacklogGauges oncewardCensus(Database database, ObjectProvider<MeterRegistry> meters) {
+        return new BacklogGauges(database, meters.getIfAvailable(SimpleMeterRegistry::new));
+    }
+}

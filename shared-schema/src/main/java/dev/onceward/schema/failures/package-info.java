@@ -1,5 +1,0 @@
-/** What a failure means, and how it is worded for a record and for a log. */
-@NullMarked
-package dev.onceward.schema.failures;
-
-import org.jspecify.annotations.NullMarked;

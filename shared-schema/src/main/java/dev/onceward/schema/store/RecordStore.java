@@ -1,0 +1,134 @@
+package dev.onceward.schema.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.onceward.handler.Caller;
+import dev.onceward.schema.CommandRecord;
+import dev.onceward.schema.Fingerprint;
+import dev.onceward.schema.ScopedKey;
+import dev.onceward.schema.State;
+import dev.onceward.schema.database.Columns;
+import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.Rows;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/** Reads records. No read takes a lock, or waits for one. */
+public final class RecordStore {
+    // Larger bodies are fetched one at a time, which bounds a batch in bytes.
+    private static final int MAX_INLINE_BYTES = 4 * 1024;
+    private static final String BODY = "length(body) as body_bytes, case when length(body) <= %d then body end as body"
+            .formatted(MAX_INLINE_BYTES);
+
+    // Each "offset 0" keeps a join a look-up by primary key, whatever the statistics say.
+    private static final String WHOLE = """
+            select found.id, tenant, subject, type, key, fingerprint_version, fingerprint, created_at, completed_at,
+                   coalesce(outcome.state, open.state) as state, coalesce(outcome.attempts, open.attempts) as attempts, %s
+            from %s
+            left join lateral (select * from onceward.outcomes where id = found.id offset 0) as outcome on true
+            left join lateral (select state, attempts from onceward.unfinished
+                               where id = found.id and outcome.id is null offset 0) as open on true
+            where coalesce(outcome.state, open.state) is not null
+            """;
+    private static final String BY_ID =
+            WHOLE.formatted(BODY, "(select * from onceward.commands where id = any(?) offset 0) as found");
+    private static final String BY_KEY = WHOLE.formatted(BODY, """
+            (select unnest(?::text[]), unnest(?::text[]), unnest(?::text[]), unnest(?::text[])) as wanted (k, t, s, ty),
+            lateral (select * from onceward.commands where (key, tenant, subject, type) = (k, t, s, ty) offset 0) as found""");
+
+    // Waiters' ids are neighbours, and have mostly just ended. So one walk along one index usually finds them all.
+    private static final String STATES = """
+            with wanted as materialized (
+              select ?::uuid[] as ids
+            ), ended as materialized (
+              select id, completed_at, state, attempts, %s
+              from onceward.outcomes where id = any((select ids from wanted)::uuid[])
+            )
+            select * from ended
+            union all
+            select id, null, state, attempts, null, null from onceward.unfinished
+            where id = any((select ids from wanted)::uuid[]) and (select count(*) from ended) < (select cardinality(ids) from wanted)
+            """.formatted(BODY);
+
+    private static final String LIST = """
+            select id from onceward.unfinished
+            where tenant = ? and subject = ? and state = ? and id > ? %s
+            order by id
+            limit ?
+            """;
+    private static final String LIST_PENDING = LIST.formatted("");
+    // Repeating the index's condition lets a plan that is made for any state use it.
+    private static final String LIST_IN_TROUBLE = LIST.formatted("and state <> 'pending'");
+
+    private record Found(CommandRecord record, boolean bodyLeftOut) {}
+
+    private final Database database;
+
+    public RecordStore(Database database) {
+        this.database = database;
+    }
+
+    /** Each of these three hands over one record at a time, so that large bodies are never in memory together. */
+    public void findByIds(Collection<UUID> ids, Consumer<CommandRecord> found) {
+        handOver(database.query(BY_ID, RecordStore::whole, (Object) ids.toArray(UUID[]::new)), found);
+    }
+
+    public void findByKeys(Collection<ScopedKey> keys, Consumer<CommandRecord> found) {
+        handOver(
+                database.query(
+                        BY_KEY,
+                        RecordStore::whole,
+                        Columns.texts(keys, ScopedKey::key),
+                        Columns.texts(keys, key -> key.caller().tenant()),
+                        Columns.texts(keys, key -> key.caller().subject()),
+                        Columns.texts(keys, ScopedKey::type)),
+                found);
+    }
+
+    /** Reads only what can have changed. */
+    public void refresh(Map<UUID, CommandRecord> known, Consumer<CommandRecord> found) {
+        handOver(
+                database.query(STATES, row -> found(requireNonNull(known.get(Rows.id(row))), row), (Object)
+                        known.keySet().toArray(UUID[]::new)),
+                found);
+    }
+
+    /** The ids of a caller's commands in an unfinished state, in order. */
+    public List<UUID> list(Caller caller, State state, UUID after, int limit) {
+        return database.query(
+                state == State.PENDING ? LIST_PENDING : LIST_IN_TROUBLE,
+                Rows::id,
+                caller.tenant(),
+                caller.subject(),
+                state.word(),
+                after,
+                limit);
+    }
+
+    private void handOver(List<Found> rows, Consumer<CommandRecord> found) {
+        rows.forEach(row -> found.accept(row.bodyLeftOut() ? withLargeBody(row.record()) : row.record()));
+    }
+
+    private CommandRecord withLargeBody(CommandRecord record) {
+        String sql = "select body from onceward.outcomes where id = ? and body is not null";
+        return database.query(sql, row -> record.withBody(row.getBytes("body")), record.id()).stream()
+                .findAny()
+                .orElse(record);
+    }
+
+    private static Found whole(ResultSet row) throws SQLException {
+        return found(
+                CommandRecord.pending(
+                        Rows.id(row), ScopedKey.from(row), Fingerprint.from(row), Rows.instant(row, "created_at")),
+                row);
+    }
+
+    private static Found found(CommandRecord command, ResultSet row) throws SQLException {
+        return new Found(command.asIn(row), row.getInt("body_bytes") > MAX_INLINE_BYTES);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.onceward.schema.store;
+
+import dev.onceward.schema.CommandMessage;
+import dev.onceward.schema.ScopedKey;
+import dev.onceward.schema.Submission;
+import dev.onceward.schema.database.Columns;
+import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.Rows;
+import java.sql.Array;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/** Makes records. The unique key decides every race, in any number of processes. */
+public final class SubmissionStore {
+    /** How long after its publishing a message may take to be on the topic. Only then can it count as lost. */
+    public static final Duration PUBLISHING_GRACE = Duration.ofSeconds(5);
+
+    /** Gives the rows whose parameters {@link #columns} fills. In a select list, {@code unnest} stores no copy. */
+    public static final String ROWS = """
+            select unnest(?::uuid[]), unnest(?::text[]), unnest(?::text[]), unnest(?::text[]), unnest(?::text[]),
+                   unnest(?::int[]), unnest(?::bytea[]), unnest(?::bytea[]), unnest(?::text[])""";
+
+    // The rows go in by key, because two batches that insert the same keys in opposite orders deadlock.
+    private static final Comparator<ScopedKey> KEY_ORDER = Comparator.comparing(ScopedKey::key)
+            .thenComparing(key -> key.caller().tenant())
+            .thenComparing(key -> key.caller().subject())
+            .thenComparing(ScopedKey::type);
+
+    // Nothing but the purge changes a row of onceward.commands, so a conflict never waits for a processor.
+    private static final String RECORD = """
+            with recorded as (
+              insert into onceward.commands (id, tenant, subject, type, key, fingerprint_version, fingerprint, request, traceparent)
+              %s
+              on conflict (key, tenant, subject, type) do nothing
+              returning id, tenant, subject, type, length(request) as request_bytes
+            ), queued as (
+              insert into onceward.unfinished (id, tenant, subject, type, request_bytes, state, run_at, in_flight, publish_at)
+              select id, tenant, subject, type, request_bytes, 'pending', now(), true, (select now() + '%s')
+              from recorded
+            )
+            select now() as created_at, case when count(*) < ? then coalesce(array_agg(id), '{}') end as unless_all
+            from recorded
+            """.formatted(ROWS, PUBLISHING_GRACE);
+
+    private final Database database;
+
+    public SubmissionStore(Database database) {
+        this.database = database;
+    }
+
+    /**
+     * Commits a pending record for each submission whose key is free.
+     *
+     * @return their messages, which the caller should publish at once
+     */
+    public List<CommandMessage> record(List<Submission> batch) {
+        Map<ScopedKey, Submission> firstOfKey = new TreeMap<>(KEY_ORDER);
+        batch.forEach(submission -> firstOfKey.putIfAbsent(submission.key(), submission));
+        List<Submission> sent = List.copyOf(firstOfKey.values());
+        List<Object> parameters = new ArrayList<>(columns(sent));
+        parameters.add(sent.size());
+        List<CommandMessage> made = database.queryOne(
+                RECORD,
+                row -> {
+                    Instant createdAt = Rows.instant(row, "created_at");
+                    Array some = row.getArray("unless_all");
+                    Set<UUID> recorded = some == null ? null : Set.of((UUID[]) some.getArray());
+                    return sent.stream()
+                            .filter(submission -> recorded == null || recorded.contains(submission.id()))
+                            .map(submission -> CommandMessage.first(submission, createdAt))
+                            .toList();
+                },
+                parameters.toArray());
+        if (!made.isEmpty()) {
+            database.recentCommits().recorded(made.get(0).submission().id());
+        }
+        return made;
+    }
+
+    /** Id, tenant, subject, type, key, fingerprint version, fingerprint, request and traceparent. */
+    public static List<Object> columns(List<Submission> batch) {
+        return List.of(
+                Columns.uuids(batch, Submission::id),
+                Columns.texts(batch, s -> s.key().caller().tenant()),
+                Columns.texts(batch, s -> s.key().caller().subject()),
+                Columns.texts(batch, s -> s.key().type()),
+                Columns.texts(batch, s -> s.key().key()),
+                Columns.ints(batch, s -> s.fingerprint().version()),
+                Columns.bytes(batch, s -> s.fingerprint().digest()),
+                Columns.bytes(batch, Submission::request),
+                Columns.texts(batch, Submission::traceparent));
+    }
+}
