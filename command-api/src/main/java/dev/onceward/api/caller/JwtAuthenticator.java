@@ -7,18 +7,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.nimbusds.jose.JWSAlgorithm;
-import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.JWSObject;
-import com.nimbusds.jose.jwk.JWK;
-import com.nimbusds.jose.jwk.JWKSet;
-import com.nimbusds.jose.jwk.source.ImmutableJWKSet;
-import com.nimbusds.jose.proc.JWSVerificationKeySelector;
-import com.nimbusds.jose.proc.SecurityContext;
-import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import dev.onceward.api.http.Refusal;
 import dev.onceward.runtime.json.Json;
 import dev.onceward.runtime.tokens.IssuerSettings;
+import dev.onceward.runtime.tokens.KeysUnavailableException;
+import dev.onceward.runtime.tokens.TokenVerifier;
 import jakarta.servlet.http.HttpServletRequest;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -27,17 +21,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.springframework.http.HttpHeaders;
 import org.springframework.security.oauth2.core.OAuth2AuthenticationException;
-import org.springframework.security.oauth2.core.OAuth2TokenValidator;
 import org.springframework.security.oauth2.jwt.Jwt;
-import org.springframework.security.oauth2.jwt.JwtException;
 import org.springframework.security.oauth2.jwt.JwtValidationException;
-import org.springframework.security.oauth2.jwt.NimbusJwtDecoder;
 import org.springframework.security.oauth2.server.resource.web.DefaultBearerTokenResolver;
 import tools.jackson.core.JacksonException;
 
@@ -45,15 +33,12 @@ import tools.jackson.core.JacksonException;
 public final class JwtAuthenticator implements Authenticator {
     // So that a key that the issuer has withdrawn stops working, even for a token that lives long.
     private static final Duration MAX_TRUST = Duration.ofMinutes(5);
-    private static final Set<JWSAlgorithm> ALGORITHMS = Stream.of(JWSAlgorithm.Family.RSA, JWSAlgorithm.Family.EC)
-            .flatMap(Set::stream)
-            .collect(Collectors.toUnmodifiableSet());
 
     private record Verified(Identity identity, Instant until) {}
 
-    private final SigningKeys keys;
+    private final TokenVerifier verifier;
     private final ClaimSettings claims;
-    private final OAuth2TokenValidator<Jwt> validator;
+
     private final DefaultBearerTokenResolver bearer = new DefaultBearerTokenResolver();
     private final Cache<String, Verified> verified = Caffeine.newBuilder()
             .maximumWeight(Runtime.getRuntime().maxMemory() / 20)
@@ -62,19 +47,18 @@ public final class JwtAuthenticator implements Authenticator {
             .build();
 
     public JwtAuthenticator(IssuerSettings issuer, ClaimSettings claims) {
-        keys = new SigningKeys(issuer);
+        verifier = new TokenVerifier(issuer);
         this.claims = claims;
-        validator = issuer.validator();
     }
 
     @Override
     public boolean isReady() {
-        return keys.areAvailable();
+        return verifier.hasKeys();
     }
 
     @Override
     public void close() {
-        keys.close();
+        verifier.close();
     }
 
     /** Is complete on return unless a key must be fetched first. */
@@ -89,8 +73,11 @@ public final class JwtAuthenticator implements Authenticator {
             return completedFuture(known.identity());
         }
         JWSObject token = parse(request);
-        return keys.forKeyId(token.getHeader().getKeyID()).thenApply(candidates -> {
-            Verified fresh = verify(token, candidates);
+        return verifier.verify(token).handle((jwt, failure) -> {
+            if (failure != null) {
+                throw refusal(requireNonNullElse(failure.getCause(), failure));
+            }
+            Verified fresh = read(token, jwt);
             verified.put(header, fresh);
             return fresh.identity();
         });
@@ -104,10 +91,9 @@ public final class JwtAuthenticator implements Authenticator {
         }
     }
 
-    private Verified verify(JWSObject token, List<JWK> candidates) {
+    private Verified read(JWSObject token, Jwt jwt) {
         try {
-            Instant expiry = requireNonNull(
-                    decoder(candidates).decode(token.getParsedString()).getExpiresAt());
+            Instant expiry = requireNonNull(jwt.getExpiresAt());
             Instant until = Collections.min(List.of(expiry, Instant.now().plus(MAX_TRUST)));
             // Read again with our own parser: the decoder's rounds large numbers and mends broken text, which would
             // make two callers one.
@@ -117,25 +103,20 @@ public final class JwtAuthenticator implements Authenticator {
             Identity identity = claims.identityIn(Json.MAPPER.readTree(payload));
             identity.requireScope(claims.requiredScope());
             return new Verified(identity, until);
-        } catch (JwtValidationException e) {
-            throw Refusal.unauthenticated(e.getErrors().iterator().next().getDescription() + ".");
-        } catch (JwtException | JacksonException e) {
-            throw Refusal.unauthenticated("The token is malformed, or not signed by the issuer.");
+        } catch (JacksonException e) {
+            throw refusal(e);
         } catch (CharacterCodingException e) {
             throw Refusal.forbidden("The token's claims are not valid text.");
         }
     }
 
-    private NimbusJwtDecoder decoder(List<JWK> candidates) {
-        var processor = new DefaultJWTProcessor<SecurityContext>();
-        // The key id has been matched already, and the validator checks the type and the claims.
-        processor.setJWSKeySelector((header, context) -> new JWSVerificationKeySelector<>(
-                        ALGORITHMS, new ImmutableJWKSet<SecurityContext>(new JWKSet(candidates)))
-                .selectJWSKeys(new JWSHeader(header.getAlgorithm()), context));
-        processor.setJWSTypeVerifier((type, context) -> {});
-        processor.setJWTClaimsSetVerifier((set, context) -> {});
-        var decoder = new NimbusJwtDecoder(processor);
-        decoder.setJwtValidator(validator);
-        return decoder;
+    private static Refusal refusal(Throwable failure) {
+        if (failure instanceof KeysUnavailableException) {
+            return Refusal.unavailable(requireNonNull(failure.getMessage()));
+        }
+        return Refusal.unauthenticated(
+                failure instanceof JwtValidationException invalid
+                        ? invalid.getErrors().iterator().next().getDescription() + "."
+                        : "The token is malformed, or not signed by the issuer.");
     }
 }

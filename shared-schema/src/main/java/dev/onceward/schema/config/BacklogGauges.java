@@ -73,7 +73,7 @@ final class BacklogGauges implements AutoCloseable {
                 .register(meters);
         Gauge.builder("onceward.database.losses", () -> unacknowledged.losses()).register(meters);
         Gauge.builder("onceward.database.up", () -> reachable ? 1 : 0).register(meters);
-        counter = PeriodicTask.sparing("census", PAUSE, this::count);
+        counter = PeriodicTask.sparing("backlog gauges' count", PAUSE, this::count);
     }
 
     @Override

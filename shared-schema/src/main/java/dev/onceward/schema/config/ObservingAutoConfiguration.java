@@ -18,7 +18,7 @@ public class ObservingAutoConfiguration {
     }
 
     @Bean
-    BacklogGauges oncewardCensus(Database database, ObjectProvider<MeterRegistry> meters) {
+    BacklogGauges oncewardBacklogGauges(Database database, ObjectProvider<MeterRegistry> meters) {
         return new BacklogGauges(database, meters.getIfAvailable(SimpleMeterRegistry::new));
     }
 }

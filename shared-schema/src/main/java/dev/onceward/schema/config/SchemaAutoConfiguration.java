@@ -4,9 +4,13 @@ import dev.onceward.handler.Migrations;
 import dev.onceward.schema.RetentionSettings;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.DatabaseHealth;
+import dev.onceward.schema.database.IndexBuilder;
 import dev.onceward.schema.database.Migrator;
 import dev.onceward.schema.database.PrimaryFinder;
 import dev.onceward.schema.database.SearchPath;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.springframework.beans.factory.ObjectProvider;
@@ -70,6 +74,14 @@ public class SchemaAutoConfiguration {
         var database = new Database(dataSource);
         new DatabaseHealth(database).requireFitToStart();
         return database;
+    }
+
+    @Bean
+    IndexBuilder oncewardIndexBuilder(Database database, MigrationSettings settings, ObjectProvider<Migrations> packs)
+            throws IOException {
+        Stream<String> locations =
+                Stream.concat(Stream.of(Migrator.LOCATION), packs.stream().map(Migrations::location));
+        return new IndexBuilder(database, settings.enabled() ? locations.toList() : List.of());
     }
 
     @Bean

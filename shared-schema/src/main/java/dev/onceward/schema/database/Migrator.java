@@ -24,6 +24,8 @@ import org.springframework.util.Assert;
  * turns, and Flyway's session settings cannot leak to other clients of a PgBouncer.
  */
 public final class Migrator {
+    public static final String LOCATION = "classpath:dev/onceward/schema/migrations";
+
     // At a stricter level, whoever waits for the lock would not see what its holder did.
     private static final String LOCK =
             "set transaction isolation level read committed; select pg_advisory_xact_lock(hashtext('onceward migrations'))";
@@ -43,8 +45,7 @@ public final class Migrator {
                         .query()
                         .singleValue();
             };
-            migrate.accept(
-                    Flyway.configure().schemas("onceward").locations("classpath:dev/onceward/schema/migrations"));
+            migrate.accept(Flyway.configure().schemas("onceward").locations(LOCATION));
             packs.forEach(pack -> migrate.accept(configure(pack, jdbc)));
             return true;
         });

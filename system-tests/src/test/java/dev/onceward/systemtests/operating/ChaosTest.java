@@ -1,10 +1,10 @@
 package dev.onceward.systemtests.operating;
-import org.junit.jupiter.api.Tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.onceward.systemtests.fixture.CliRun;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("slow")

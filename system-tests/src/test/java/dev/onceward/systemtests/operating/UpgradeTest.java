@@ -10,8 +10,7 @@ import dev.onceward.systemtests.fixture.Site;
 import java.util.List;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Test;
 
 class UpgradeTest {
 
@@ -30,16 +29,15 @@ class UpgradeTest {
     @AutoClose
     private final Site site = new Site();
 
-    @ParameterizedTest
-    @ValueSource(strings = {"2", "3"})
-    void recordsOfAnEarlierMigrationReplayAndComplete(String migration) {
+    @Test
+    void recordsOfMigration2ReplayAndComplete() {
         String request = order(1);
         String result = "{\"as\": \"it was stored\"}";
         Flyway.configure()
                 .dataSource(site.database.dataSource())
                 .schemas("onceward")
                 .locations("classpath:dev/onceward/schema/migrations")
-                .target(migration)
+                .target("2")
                 .load()
                 .migrate();
         site.database

@@ -62,7 +62,7 @@ public final class RecordLoader implements AutoCloseable {
         List.of(byId, byKey, again).forEach(BatchLoader::close);
     }
 
-    /** Questions with the same name are asked once. */
+    /** Several requests for one record share one look-up. */
     private static <Q, N> BatchLoader<Q, Optional<CommandRecord>> loader(
             String job,
             Function<Q, N> nameOfQuestion,

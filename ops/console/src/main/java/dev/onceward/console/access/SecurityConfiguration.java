@@ -1,7 +1,9 @@
 package dev.onceward.console.access;
 
+import com.nimbusds.jose.JWSObject;
 import dev.onceward.console.errors.Errors;
 import dev.onceward.runtime.tokens.IssuerSettings;
+import dev.onceward.runtime.tokens.TokenVerifier;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -11,8 +13,10 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.text.ParseException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -33,8 +37,10 @@ import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.oauth2.client.endpoint.RestClientAuthorizationCodeTokenResponseClient;
 import org.springframework.security.oauth2.core.http.converter.OAuth2AccessTokenResponseHttpMessageConverter;
 import org.springframework.security.oauth2.core.oidc.user.DefaultOidcUser;
+import org.springframework.security.oauth2.jwt.BadJwtException;
 import org.springframework.security.oauth2.jwt.JwtDecoder;
 import org.springframework.security.oauth2.jwt.JwtDecoderInitializationException;
+import org.springframework.security.oauth2.jwt.JwtException;
 import org.springframework.security.oauth2.server.resource.web.authentication.BearerTokenAuthenticationFilter;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.access.intercept.RequestAuthorizationContext;
@@ -61,8 +67,21 @@ class SecurityConfiguration {
     }
 
     @Bean
-    JwtDecoder bearerTokens(IssuerSettings issuer) throws IOException {
-        return BearerTokens.decoder(issuer);
+    TokenVerifier tokenVerifier(IssuerSettings issuer) {
+        return new TokenVerifier(issuer);
+    }
+
+    @Bean
+    JwtDecoder bearerTokens(TokenVerifier verifier) {
+        return token -> {
+            try {
+                return verifier.verify(JWSObject.parse(token)).join();
+            } catch (ParseException e) {
+                throw new BadJwtException("The token is no signed JWT", e);
+            } catch (CompletionException e) {
+                throw e.getCause() instanceof JwtException cause ? cause : e;
+            }
+        };
     }
 
     @Bean

@@ -29,9 +29,9 @@ public enum Action {
                         + Arrays.stream(values()).map(Action::word).collect(joining(", ")) + "."));
     }
 
-    public static List<Action> openFor(CommandDetail dossier) {
+    public static List<Action> openFor(CommandDetail detail) {
         return Arrays.stream(values())
-                .filter(action -> action.obstacle(dossier).isEmpty())
+                .filter(action -> action.obstacle(detail).isEmpty())
                 .toList();
     }
 
@@ -41,12 +41,12 @@ public enum Action {
     }
 
     /** Why the command cannot take this action now. */
-    Optional<String> obstacle(CommandDetail dossier) {
+    Optional<String> obstacle(CommandDetail detail) {
         if (this == ACKNOWLEDGE) {
-            return unless(dossier.contradicted(), "No contradicting evidence waits to be acknowledged.");
+            return unless(detail.contradicted(), "No contradicting evidence waits to be acknowledged.");
         }
-        String itIs = "Its state is " + dossier.command().state().replace('_', ' ');
-        CommandDetail.Progress progress = dossier.progress();
+        String itIs = "Its state is " + detail.command().state().replace('_', ' ');
+        CommandDetail.Progress progress = detail.progress();
         if (progress == null) {
             return Optional.of(itIs + ", which is final.");
         }

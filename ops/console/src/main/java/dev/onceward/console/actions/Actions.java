@@ -34,14 +34,14 @@ public final class Actions {
     /** A command that stayed as it was. */
     public record Refused(String id, String detail) {}
 
-    private final CommandDetailLoader dossiers;
+    private final CommandDetailLoader details;
     private final InterventionStore interventions;
     private final AnswerCheck answers;
     private final LossStore losses;
     private final MeterRegistry meters;
 
-    Actions(CommandDetailLoader dossiers, Database database, MeterRegistry meters) {
-        this.dossiers = dossiers;
+    Actions(CommandDetailLoader details, Database database, MeterRegistry meters) {
+        this.details = details;
         this.meters = meters;
         interventions = new InterventionStore(database);
 
@@ -52,25 +52,25 @@ public final class Actions {
 
     /** Changes one command, or throws a {@link ConsoleRefusal} that says why it did not. */
     public void take(Operator operator, String id, Instruction instruction) {
-        take(operator, id, instruction, dossier -> refuseIfStale(instruction, dossier));
+        take(operator, id, instruction, detail -> refuseIfStale(instruction, detail));
     }
 
     private void take(Operator operator, String id, Instruction instruction, Consumer<CommandDetail> refuseIfStale) {
         // This is the check of the tenant. A command never changes its tenant, so the check cannot go stale.
-        CommandDetail dossier = dossiers.of(operator, id);
-        refuseIfStale.accept(dossier);
+        CommandDetail detail = details.of(operator, id);
+        refuseIfStale.accept(detail);
         Action action = instruction.chosen();
         Signature by = instruction.signedBy(operator);
         if (action != Action.HAPPENED && instruction.hasAnswer()) {
             throw ConsoleRefusal.invalid(
                     "An answer goes only with the verdict that it happened. Choose that, or remove it.");
         }
-        action.obstacle(dossier).ifPresent(obstacle -> {
+        action.obstacle(detail).ifPresent(obstacle -> {
             throw ConsoleRefusal.conflict(obstacle);
         });
-        UUID command = dossier.command().id();
+        UUID command = detail.command().id();
         interventions.whileLocked(command, () -> {
-            refuseIfStale.accept(dossiers.of(operator, id));
+            refuseIfStale.accept(details.of(operator, id));
             if (!apply(action, command, instruction, by)) {
                 throw ConsoleRefusal.conflict("The command changed just now. Look at it again.");
             }
@@ -105,8 +105,8 @@ public final class Actions {
         var tally = new Tally(new ArrayList<>(), new ArrayList<>());
         for (String id : new LinkedHashSet<>(ids)) {
             try {
-                take(operator, id, instruction, dossier -> {
-                    if (shownAt != null && dossier.wasActedOnAfter(shownAt)) {
+                take(operator, id, instruction, detail -> {
+                    if (shownAt != null && detail.wasActedOnAfter(shownAt)) {
                         throw ConsoleRefusal.conflict("Someone has acted on it since your list was read.");
                     }
                 });
@@ -119,8 +119,8 @@ public final class Actions {
     }
 
     // A verdict from an old page would rest on facts from before the last call.
-    private static void refuseIfStale(Instruction instruction, CommandDetail dossier) {
-        if (instruction.seen() != null && !instruction.seen().equals(dossier.version())) {
+    private static void refuseIfStale(Instruction instruction, CommandDetail detail) {
+        if (instruction.seen() != null && !instruction.seen().equals(detail.version())) {
             throw ConsoleRefusal.conflict(
                     "Since you read this command, someone has acted on it, or its provider was called"
                             + " or has reported. Read it again first.");

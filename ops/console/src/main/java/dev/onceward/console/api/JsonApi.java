@@ -20,7 +20,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** The console for scripts. */
 @RestController
 @RequestMapping(path = "/api", produces = MediaType.APPLICATION_JSON_VALUE)
-record JsonApi(OverviewLoader overviews, Search search, CommandDetailLoader dossiers, Actions actions) {
+record JsonApi(OverviewLoader overviews, Search search, CommandDetailLoader details, Actions actions) {
 
     @GetMapping("/overview")
     Overview overview(Operator operator) {
@@ -34,7 +34,7 @@ record JsonApi(OverviewLoader overviews, Search search, CommandDetailLoader doss
 
     @GetMapping("/commands/{id}")
     CommandDetail command(Operator operator, @PathVariable String id) {
-        return dossiers.of(operator, id);
+        return details.of(operator, id);
     }
 
     @PostMapping("/commands/{id}/{action}")
@@ -42,7 +42,7 @@ record JsonApi(OverviewLoader overviews, Search search, CommandDetailLoader doss
             throws IOException {
         actions.take(
                 operator, id, Body.read(content, "reason", "answer", "seen").instruction(action));
-        return dossiers.of(operator, id);
+        return details.of(operator, id);
     }
 
     @PostMapping("/commands/{action}")

@@ -27,8 +27,7 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 /** An action that is taken redirects, so that a reload cannot repeat it. One that is refused shows its form again. */
 @Controller
-record Pages(
-        OverviewLoader overviews, Search search, CommandDetailLoader dossiers, Actions actions, Database database) {
+record Pages(OverviewLoader overviews, Search search, CommandDetailLoader details, Actions actions, Database database) {
     private static final Instruction BLANK = new Instruction(null, null, null, null);
 
     @GetMapping("/sign-in")
@@ -85,12 +84,12 @@ record Pages(
 
     @GetMapping("/commands/{id}")
     ModelAndView command(Operator operator, @PathVariable String id) {
-        CommandDetail dossier = dossiers.of(operator, id);
+        CommandDetail detail = details.of(operator, id);
         return page("command", operator)
-                .addObject("dossier", dossier)
+                .addObject("detail", detail)
                 .addObject(
                         "open",
-                        Action.openFor(dossier).stream().map(Action::word).toList())
+                        Action.openFor(detail).stream().map(Action::word).toList())
                 .addObject("typed", BLANK);
     }
 

@@ -68,7 +68,7 @@ public final class CommandDetailLoader {
         Scope scope = Scope.of(operator, database);
         Map<String, Object> parameters = Map.of("id", id, "ids", new UUID[] {id}, "limit", MAX_ENTRIES);
         // The version is read first, so that it never vouches for something that the reader was not shown.
-        return scope.query(COMMAND, CommandDetailLoader::dossier, parameters).stream()
+        return scope.query(COMMAND, CommandDetailLoader::detail, parameters).stream()
                 .findAny()
                 .orElseThrow(ConsoleRefusal::noSuchCommand)
                 .with(
@@ -76,7 +76,7 @@ public final class CommandDetailLoader {
                         scope.query(HISTORY, CommandDetailLoader::event, parameters));
     }
 
-    private static CommandDetail dossier(ResultSet row) throws SQLException {
+    private static CommandDetail detail(ResultSet row) throws SQLException {
         Summary command = Summary.read(row);
         return new CommandDetail(
                 command,

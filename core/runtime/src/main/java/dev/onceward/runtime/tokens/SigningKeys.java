@@ -1,4 +1,4 @@
-package dev.onceward.api.caller;
+package dev.onceward.runtime.tokens;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -6,9 +6,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.JWKSet;
-import dev.onceward.api.http.Refusal;
 import dev.onceward.runtime.background.PeriodicTask;
-import dev.onceward.runtime.tokens.IssuerSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The issuer's keys. They outlast an outage of their source, and no thread waits for it. */
+/**
+ * The issuer's keys. They outlast an outage of their source, and no thread waits for it. Nimbus's own cache makes the
+ * calling thread wait, so tokens with made-up key ids could hold all of the API's threads.
+ */
 final class SigningKeys implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(SigningKeys.class);
     private static final Duration REFRESH_AGE = Duration.ofMinutes(5);
@@ -64,14 +65,14 @@ final class SigningKeys implements AutoCloseable {
         return youngerThan(MAX_AGE).isPresent();
     }
 
-    /** The keys that may have signed a token. It fails with a 503, never a 401, if the source could not be asked. */
+    /** The keys that may have signed a token. If the source could not be asked, it says so: the token may be good. */
     CompletableFuture<List<JWK>> forKeyId(@Nullable String keyId) {
         List<JWK> known = youngerThan(MAX_AGE).map(keys -> keys.matching(keyId)).orElse(List.of());
         if (!known.isEmpty()) {
             return completedFuture(known);
         }
         if (!waiting.tryAcquire()) {
-            return failedFuture(Refusal.unavailable("The token's signing key is being fetched."));
+            return failedFuture(new KeysUnavailableException("The token's signing key is being fetched."));
         }
         return fetch().whenComplete((keys, failure) -> waiting.release()).thenApply(keys -> keys.matching(keyId));
     }
@@ -104,7 +105,7 @@ final class SigningKeys implements AutoCloseable {
             if (!failedBefore) {
                 log.warn("The issuer's keys cannot be fetched: {}", String.valueOf(failure));
             }
-            throw Refusal.unavailable("The token's signing key cannot be fetched.");
+            throw new KeysUnavailableException("The token's signing key cannot be fetched.");
         }
         var fresh = new Fetched(keys.getKeys(), System.nanoTime());
         fetched = fresh;

@@ -1,0 +1,1 @@
+create index concurrently notes_by_text on notes (text)
