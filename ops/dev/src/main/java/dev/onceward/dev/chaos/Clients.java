@@ -21,6 +21,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
@@ -73,9 +74,11 @@ final class Clients implements AutoCloseable {
     }
 
     /** Submits again with the same key for as long as the outcome is unknown, as an application would. */
-    static <P, R> Result<R> insist(Supplier<OncewardClient> client, RemoteType<P, R> type, String key, P payload) {
+    static <P, R> Result<R> insist(
+            Supplier<OncewardClient> client, RemoteType<P, R> type, String key, P payload, Predicate<UUID> givesUpOn) {
         Result<R> result = client.get().submit(type, key, payload);
-        while (result instanceof Result.StillUnknown) {
+        while (result instanceof Result.StillUnknown<R> unknown
+                && unknown.id().filter(givesUpOn).isEmpty()) {
             Patience.pause(RETRY_PAUSE);
             result = client.get().submit(type, key, payload);
         }
@@ -144,7 +147,7 @@ final class Clients implements AutoCloseable {
 
         private Optional<UUID> submit() {
             Result<JsonNode> result =
-                    insist(this::javaClient, ORDERS, key, JsonMapper.shared().readTree(body(1)));
+                    insist(this::javaClient, ORDERS, key, JsonMapper.shared().readTree(body(1)), id -> false);
             history.onlyPromisedAnswers.check(result instanceof Result.Succeeded, result::toString);
             if (!(result instanceof Result.Succeeded<JsonNode> succeeded)) {
                 return Optional.empty();

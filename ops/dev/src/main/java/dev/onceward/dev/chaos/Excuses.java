@@ -36,6 +36,7 @@ final class Excuses {
 
     /** The services left it for an operator, who may need the provider's books to end it. */
     boolean wasSetAside(UUID id) {
-        return setAside.contains(id);
+        // A late reply may have moved a restored command on before it could be listed.
+        return setAside.contains(id) || losses.stream().anyMatch(lost -> lost.tookRecordOf(id));
     }
 }

@@ -42,6 +42,10 @@ final class History {
                         .toString());
     }
 
+    boolean wasSetAside(UUID id) {
+        return excuses.wasSetAside(id);
+    }
+
     boolean wasForgotten(int number) {
         return excuses.wasForgotten(keyOf(number));
     }

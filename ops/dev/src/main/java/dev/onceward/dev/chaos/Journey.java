@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** A customer, a quote, a policy and a payment. It ends early at a refusal, or at a doubt that takes long to resolve. */
+/** A customer, a quote, a policy and a payment. It ends early at a refusal, a lasting doubt, or a lossy failover. */
 record Journey(int number, String key, History history, Supplier<OncewardClient> client) {
 
     void make() {
@@ -22,8 +22,8 @@ record Journey(int number, String key, History history, Supplier<OncewardClient>
     }
 
     private Optional<String> step(String name, String path, Object payload, String idMember) {
-        Result<JsonNode> result =
-                Clients.insist(client, new RemoteType<>(name, path, Object.class, JsonNode.class), key, payload);
+        Result<JsonNode> result = Clients.insist(
+                client, new RemoteType<>(name, path, Object.class, JsonNode.class), key, payload, history::wasSetAside);
         history.onlyPromisedAnswers.check(
                 !(result instanceof Result.Rejected<JsonNode> rejected)
                         || rejected.code().endsWith("-declined")

@@ -60,6 +60,10 @@ final class LostCommits {
         return records.size() - withoutMessage.join().size();
     }
 
+    boolean tookRecordOf(UUID id) {
+        return records.containsKey(id);
+    }
+
     boolean tookOutcomeOf(ScopedKey key) {
         return outcomes.contains(key);
     }
