@@ -50,7 +50,7 @@ public record CallState(
     }
 
     /** Whether a look-up that starts now, and finds nothing, shows that nothing will come. */
-    public boolean hasSettled(Provider<?> provider) {
+    public boolean isPastSettlingTime(Provider<?> provider) {
         Duration settlingTime = provider.settlingTime();
         return settlingTime != null && sinceCallEnded.compareTo(settlingTime) >= 0;
     }

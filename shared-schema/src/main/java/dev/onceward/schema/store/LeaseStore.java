@@ -123,7 +123,7 @@ public final class LeaseStore {
     }
 
     /** The handler may still be running, so nothing follows before a call's lease would have ended. */
-    public boolean abandon(Release release) {
+    public boolean releaseAfterTimeOut(Release release) {
         return run(TIME_OUT, release);
     }
 

@@ -32,7 +32,7 @@ public enum Transition {
     END(Sets.DUE, Set.of()),
     /** An attempt has failed: {@link RetryStore#fail}. */
     FAIL(Sets.DUE, Sets.union(Sets.RETRIED, Sets.SET_ASIDE)),
-    /** A failure was not the command's fault: {@link RetryStore#postpone}. */
+    /** A failure was not the command's fault: {@link RetryStore#postpone}, {@link RetryStore#leave}. */
     POSTPONE(Sets.DUE, Sets.union(Sets.RETRIED, Set.of(CALLING))),
     /** It keeps ending its process: {@link CrashStore#parkIfGuilty}. */
     PARK_POISON(Sets.DUE, Sets.SET_ASIDE),
@@ -49,7 +49,7 @@ public enum Transition {
     STAY_IN_DOUBT(Sets.LEASED, Set.of(VERIFYING)),
     /** Another call is known to be safe: {@link LeaseStore#releaseForResend}. */
     PLAN_RESEND(Sets.LEASED, Set.of(RESEND_PLANNED)),
-    /** The handler has not returned in time: {@link LeaseStore#abandon}. */
+    /** The handler has not returned in time: {@link LeaseStore#releaseAfterTimeOut}. */
     TIME_OUT(Sets.LEASED, Set.of(CALL_MAY_BE_RUNNING, VERIFYING)),
     /** A provider's outcome counts however late it comes: {@link EvidenceStore#decide}. */
     PROVIDER_DECIDES(Sets.NOT_DECIDED_BY_PROVIDER, Set.of(PROVIDER_ANSWERED, PARKED_SUCCESS)),

@@ -148,7 +148,11 @@ class TransitionTest {
                 List.of(
                         id -> retries.fail(id, "Failed", 10, BACKOFF).isPresent(),
                         id -> retries.fail(id, "Failed", 1, BACKOFF).isPresent());
-            case POSTPONE -> List.of(id -> retries.postpone(id, "Deadlock", BACKOFF) > 0);
+            case POSTPONE ->
+                List.of(
+                        id -> retries.postpone(id, "Deadlock", BACKOFF) > 0,
+                        id -> !retries.leave(new UUID[] {id}, "Unknown type", Set.of(), BACKOFF)
+                                .isEmpty());
             case PARK_POISON -> List.of(id -> new CrashStore(DATABASE).parkIfGuilty(id, 0));
             case START_CALL ->
                 List.of(id ->
@@ -158,7 +162,7 @@ class TransitionTest {
             case NEVER_LEFT -> List.of(id -> leases.releaseWithoutDoubt(release(id)));
             case STAY_IN_DOUBT -> List.of(id -> leases.releaseInDoubt(release(id)));
             case PLAN_RESEND -> List.of(id -> leases.releaseForResend(release(id)));
-            case TIME_OUT -> List.of(id -> leases.abandon(release(id)));
+            case TIME_OUT -> List.of(id -> leases.releaseAfterTimeOut(release(id)));
             case PROVIDER_DECIDES ->
                 List.of(id -> evidence.decide(reply(id)), id -> evidence.decideAndPark(reply(id), "No answer"));
             case DOUBT_AFTER_LOSS -> List.of(TransitionTest::doubtAlone);

@@ -57,13 +57,13 @@ public final class CallResultRecorder {
             database.untilDone(() -> leases.forget(call));
         }
         if (lease.before().isInDoubt()) {
-            notFound(lease, lease.before().resendAllowed(), why);
+            notReceived(lease, lease.before().resendAllowed(), why);
         } else if (release(lease, why, leases::releaseWithoutDoubt)) {
             meters.entered(State.PENDING);
         }
     }
 
-    void notFound(Lease<?> lease, boolean mayResend, String why) {
+    void notReceived(Lease<?> lease, boolean mayResend, String why) {
         leaveInDoubt(lease, why, mayResend ? leases::releaseForResend : leases::releaseInDoubt);
     }
 
@@ -72,7 +72,7 @@ public final class CallResultRecorder {
     }
 
     void timedOut(Lease<?> lease) {
-        leaveInDoubt(lease, "No answer within " + policy.timeLimit(), leases::abandon);
+        leaveInDoubt(lease, "No answer within " + policy.timeLimit(), leases::releaseAfterTimeOut);
     }
 
     private void store(ProviderReply reply, Predicate<ProviderReply> decide, State next) {

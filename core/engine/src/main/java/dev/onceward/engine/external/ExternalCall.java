@@ -123,7 +123,7 @@ public final class ExternalCall<P, A> {
             if (lease.call() != null) {
                 results.neverLeft(lease, never.why());
             } else {
-                results.notFound(lease, lease.before().hasSettled(handler.provider()), never.why());
+                results.notReceived(lease, lease.before().isPastSettlingTime(handler.provider()), never.why());
             }
         }
         return false;

@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /**
  * Runs an {@link ExternalHandler}, as many commands at once as its concurrency allows. A delivery is done before its
@@ -120,7 +120,7 @@ public final class ExternalExecutor<P, A, R> implements TypeExecutor {
         run(suspect, firstStep -> poison.runSuspect(suspect, policy, meters, firstStep));
     }
 
-    private void run(Job job, Executor firstStep) {
+    private void run(Job job, Consumer<Runnable> aroundFirstStep) {
         slots.acquireUninterruptibly();
         try {
             if (closing) {
@@ -128,7 +128,7 @@ public final class ExternalExecutor<P, A, R> implements TypeExecutor {
                 return;
             }
             List<Lease<P>> taken = new ArrayList<>();
-            firstStep.execute(() -> step.advance(job.id()).ifPresent(taken::add));
+            aroundFirstStep.accept(() -> step.advance(job.id()).ifPresent(taken::add));
             Job.complete(List.of(job));
             if (!taken.isEmpty() && call.make(taken.get(0))) {
                 step.advance(job.id()); // This settles it.

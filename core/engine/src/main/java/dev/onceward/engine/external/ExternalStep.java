@@ -64,8 +64,9 @@ public final class ExternalStep<P, A, R> {
     Optional<Lease<P>> advance(UUID id) {
         var taken = new AtomicReference<@Nullable Lease<P>>();
         try {
-            retries.leaveUnreadable(
-                    transaction.run(new UUID[] {id}, (claimed, undone) -> decide(claimed, undone, taken::set)));
+            retries.leaveUnreadable(transaction
+                    .run(new UUID[] {id}, (claimed, undone) -> decide(claimed, undone, taken::set))
+                    .claimed());
             return Optional.ofNullable(taken.get());
         } catch (TransactionFailure failure) {
             // The commit may have gone through unacknowledged. We know that no call followed, so nobody need doubt it.

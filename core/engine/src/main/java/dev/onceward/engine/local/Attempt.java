@@ -41,17 +41,20 @@ final class Attempt<P, R> implements CommandTransaction.Work<P> {
                 : Next.end(endings, State.PENDING);
     }
 
-    // A rejection may rest on what the others in its batch did. So it stands only if they all succeed again.
+    // A rejection may rest on what the others in its batch wrote. So one stands only if all others succeed again. Of
+    // several, each may rest on the undone writes of another, so none stands, and they are left to run alone.
     private Map<UUID, Ending> handleWithoutRejected(Claimed<P> claimed, Map<UUID, Ending> first) {
-        Map<UUID, Ending> endings = new HashMap<>(first);
-        endings.values().removeIf(ending -> !ending.isRejection());
-        Map<UUID, Ending> others = handle(claimed.without(endings.keySet()));
-        endings.putAll(others);
+        Map<UUID, Ending> rejected = new HashMap<>(first);
+        rejected.values().removeIf(ending -> !ending.isRejection());
+        Map<UUID, Ending> endings = new HashMap<>(handle(claimed.without(rejected.keySet())));
         Assert.state(
                 claimed.commands().size() == first.size()
-                        && endings.keySet().equals(first.keySet())
-                        && others.values().stream().noneMatch(Ending::isRejection),
+                        && claimed.commands().stream().allMatch(command -> first.containsKey(command.id()))
+                        && endings.values().stream().noneMatch(Ending::isRejection),
                 "Without its rejected commands the batch came out differently");
+        if (rejected.size() == 1) {
+            endings.putAll(rejected);
+        }
         return endings;
     }
 

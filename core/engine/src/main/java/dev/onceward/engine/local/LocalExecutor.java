@@ -19,6 +19,8 @@ import dev.onceward.handler.CommandHandler;
 import dev.onceward.handler.Handler;
 import dev.onceward.runtime.failures.Failures;
 import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -108,8 +110,11 @@ public final class LocalExecutor<P, R> implements TypeExecutor {
 
     private Run run(List<Job> jobs) {
         try {
-            retries.leaveUnreadable(transaction.run(Job.ids(jobs), attempt));
-            Job.complete(jobs);
+            CommandTransaction.Pass<P> pass = transaction.run(Job.ids(jobs), attempt);
+            retries.leaveUnreadable(pass.claimed());
+            Set<UUID> left = pass.leftUnfinished();
+            Job.complete(jobs.stream().filter(job -> !left.contains(job.id())).toList());
+            runAlone(jobs.stream().filter(job -> left.contains(job.id())).toList());
             return Run.COMMITTED;
         } catch (TransactionFailure failure) {
             if (jobs.size() == 1) {
@@ -122,9 +127,13 @@ public final class LocalExecutor<P, R> implements TypeExecutor {
                 return Run.FAILED_TOGETHER;
             }
             // Halving would cost the time limit again at every step.
-            singles.add(jobs.stream().map(Job::asMarked).toList());
+            runAlone(jobs);
             return Run.SET_ASIDE;
         }
+    }
+
+    private void runAlone(List<Job> jobs) {
+        singles.add(jobs.stream().map(Job::asMarked).toList());
     }
 
     private void noteFailedBatch(int size, TransactionFailure failure) {

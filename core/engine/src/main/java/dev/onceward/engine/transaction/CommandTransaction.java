@@ -12,7 +12,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The transaction of one command type: claim the commands, let the work decide, store the outcomes, commit. */
@@ -46,8 +48,19 @@ public final class CommandTransaction<P> {
         }
     }
 
-    private record Pass<P>(
-            Claimed<P> claimed, Next next, @Nullable Instant endedAt) {}
+    /** A transaction that is over: what it had claimed, what the work wanted, and when the outcomes were stored. */
+    public record Pass<P>(
+            Claimed<P> claimed, Next next, @Nullable Instant endedAt) {
+        /** The claimed commands to which the work gave no outcome. */
+        public Set<UUID> leftUnfinished() {
+            return next.endings().size() == claimed.commands().size()
+                    ? Set.of()
+                    : claimed.commands().stream()
+                            .map(Command::id)
+                            .filter(id -> !next.endings().containsKey(id))
+                            .collect(Collectors.toSet());
+        }
+    }
 
     private final CommandType<P, ?> type;
     private final Duration timeLimit;
@@ -71,8 +84,8 @@ public final class CommandTransaction<P> {
         this.endings = endings;
     }
 
-    /** Returns what it had claimed, after the commit. It skips commands that are final, not due, or claimed by another. */
-    public Claimed<P> run(UUID[] ids, Work<P> work) throws TransactionFailure {
+    /** Returns after the commit. It skips commands that are final, not due, or claimed by another. */
+    public Pass<P> run(UUID[] ids, Work<P> work) throws TransactionFailure {
         Pass<P> pass = transact(ids, work, Map.of());
         if (pass.next().undo()) {
             pass = transact(ids, work, pass.next().endings());
@@ -80,11 +93,11 @@ public final class CommandTransaction<P> {
         meters.attempted(ids.length, pass.claimed().size());
         Instant endedAt = pass.endedAt();
         if (endedAt != null) {
-            for (Command<P> command : pass.claimed().commands()) {
+            for (Command<P> command : ending(pass.claimed(), pass.next())) {
                 meters.ended(command, endingOf(command, pass.next()), endedAt);
             }
         }
-        return pass.claimed();
+        return pass;
     }
 
     private Pass<P> transact(UUID[] ids, Work<P> work, Map<UUID, Ending> undone) throws TransactionFailure {
@@ -106,11 +119,17 @@ public final class CommandTransaction<P> {
 
     private Instant end(Claimed<P> claimed, Next next) {
         return endings.end(
-                claimed.commands().stream()
+                ending(claimed, next).stream()
                         .map(command ->
                                 new EndingStore.Finished(command.id(), command.attempt(), endingOf(command, next)))
                         .toList(),
                 next.claimedIn());
+    }
+
+    private static <P> List<Command<P>> ending(Claimed<P> claimed, Next next) {
+        return claimed.commands().stream()
+                .filter(command -> next.endings().containsKey(command.id()))
+                .toList();
     }
 
     private static Ending endingOf(Command<?> command, Next next) {
