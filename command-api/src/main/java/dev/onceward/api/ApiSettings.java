@@ -20,7 +20,7 @@ final class ApiSettings {
      *
      * @param backlog How many unfinished commands a tenant may have.
      * @param backlogSize How large the requests of a tenant's unfinished commands may be together.
-     * @param waiters How many of the open requests may be waiting, before the oldest is answered early. By default, nine in ten.
+     * @param waiters How many requests may wait before the oldest is answered early. By default, nine in ten.
      * @param requests How many requests may be open at once. By default, as many as fit the heap.
      */
     @ConfigurationProperties(prefix = "onceward.limits", ignoreUnknownFields = false)

@@ -12,7 +12,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.springframework.util.Assert;
 
-/** The settings of our clients. The application's explicit ones win over our defaults, unless they would break a promise. */
+/** The settings of our clients. The application's own win over our defaults, unless they would break a promise. */
 final class ClientSettings {
     private static final int MAX_POLL_RECORDS = 2_000;
 

@@ -18,9 +18,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -120,13 +122,18 @@ public final class Database {
      * @param maxPause how long the work may go without a statement, so that a frozen process keeps no lock
      */
     public <T> T inTransaction(Duration maxPause, Supplier<T> work) {
-        return requireNonNull(new TransactionTemplate(new DataSourceTransactionManager(dataSource))
-                .execute(transaction -> {
-                    new JdbcTemplate(dataSource)
-                            .execute("%s; select %s, set_config('idle_in_transaction_session_timeout', '%s', true)"
-                                    .formatted(READ_COMMITTED, LIMIT_TIME, maxPause.toMillis()));
-                    return work.get();
-                }));
+        try {
+            return requireNonNull(new TransactionTemplate(new DataSourceTransactionManager(dataSource))
+                    .execute(transaction -> {
+                        new JdbcTemplate(dataSource)
+                                .execute("%s; select %s, set_config('idle_in_transaction_session_timeout', '%s', true)"
+                                        .formatted(READ_COMMITTED, LIMIT_TIME, maxPause.toMillis()));
+                        return work.get();
+                    }));
+        } catch (TransactionException e) {
+            // So that callers meet one kind of failure, whether a statement or the commit went unanswered.
+            throw new DataAccessResourceFailureException("Onceward's transaction failed", e);
+        }
     }
 
     /** The same, for work without a result. */

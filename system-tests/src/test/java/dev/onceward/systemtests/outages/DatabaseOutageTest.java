@@ -128,6 +128,17 @@ class DatabaseOutageTest {
     }
 
     @Test
+    void aLostAcknowledgementOfACancellationGets503AndItsRepeatTheAnswer() {
+        String cancel = client.post("/unhandled-probes", key, SUCCEED.json()).location() + "/cancel";
+        PROXY.loseReplyAround("COMMIT");
+
+        assertProblem(client.send("POST", cancel, null).join(), 503, "unavailable");
+
+        assertThat(client.send("POST", cancel, null).join().text("/problem/code"))
+                .isEqualTo("cancelled");
+    }
+
+    @Test
     void aLostAcknowledgementOfTheOutcomeLeavesOneEffect() {
         PROXY.loseReplyAround("COMMIT");
         Reply reply = client.waiting(25).post("/probes", key, SUCCEED.json());

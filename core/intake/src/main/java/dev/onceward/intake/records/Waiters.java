@@ -72,7 +72,7 @@ public final class Waiters implements SmartLifecycle {
                 Timer.builder("idempotency.wait").publishPercentiles(0.95, 0.99).register(meters);
     }
 
-    /** Completes with the final record, or with the latest one when the time is up, its place is needed or the service stops. */
+    /** Completes with the final record, or with the latest one if it must stop waiting first. */
     public CompletableFuture<CommandRecord> await(CommandRecord record, Duration patience) {
         if (record.state().isFinal() || patience.isZero()) {
             return completedFuture(record);
