@@ -6,9 +6,11 @@ import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Service;
 import dev.onceward.systemtests.fixture.Site;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class StartingTest {
     @AutoClose
     private static final Site SITE = new Site();
