@@ -6,7 +6,7 @@ import dev.onceward.schema.store.InterventionStore;
 import java.util.UUID;
 import picocli.CommandLine;
 
-/** Ends the alerts that wait for a person to have looked. */
+/** Records that an operator has seen a loss of commits or a contradicted command, which ends its alert. */
 @CommandLine.Command(
         name = "acknowledge",
         description = "Ends the alert about a loss of commits, or a contradicted command.")

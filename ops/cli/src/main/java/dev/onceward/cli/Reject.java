@@ -6,7 +6,7 @@ import dev.onceward.schema.store.InterventionStore;
 import java.util.UUID;
 import picocli.CommandLine;
 
-/** Gives commands up. */
+/** Ends commands as rejected, if they are known to have had no effect. */
 @CommandLine.Command(name = "reject", description = "Ends commands that have had no effect as rejected.")
 public final class Reject extends Intervening {
 

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** Sorts messages by what their record says, and makes the unfinished commands due. */
+/** Counts messages by the state of their command's record, and makes the unfinished commands due. */
 final class Replay {
 
     private static final int PROGRESS_STEP = 250_000;

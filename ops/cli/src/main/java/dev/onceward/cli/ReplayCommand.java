@@ -25,7 +25,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Reads the topic beside the processors, without moving their offsets. */
+/** Reads the topic outside the processors' consumer group, so their offsets do not move. */
 @CommandLine.Command(name = "replay", description = "Reads the topic, and makes its unfinished commands due.")
 public final class ReplayCommand implements Callable<Integer> {
 
@@ -65,21 +65,21 @@ public final class ReplayCommand implements Callable<Integer> {
         return 0;
     }
 
-    // One transaction, as a service that starts meanwhile must not run on half of it.
+    // One transaction, so that a service that starts meanwhile never sees a half-restored database.
     private static void restore(KafkaClients kafka, Database database, Instant start, Replay replay) {
-        var incarnation = new IncarnationStore(database);
+        var incarnationStore = new IncarnationStore(database);
         var restoration = new Restoration(database);
         var fromTopic = new TopicRestoration(restoration);
         var doubted = new AtomicLong();
-        String timeline = incarnation.timeline().orElse(null);
+        String timeline = incarnationStore.timeline().orElse(null);
         database.runInTransaction(PATIENCE.multipliedBy(6), () -> {
-            Assert.state(incarnation.lock().isPresent(), "A service is restoring the database just now.");
+            Assert.state(incarnationStore.lock().isPresent(), "A service is restoring the database just now.");
             read(kafka, start, messages -> {
                 replay.lookAt(messages);
                 fromTopic.restoreFrom(messages);
             });
             doubted.set(restoration.doubtExternalCommands());
-            incarnation.markChecked(timeline);
+            incarnationStore.markChecked(timeline);
         });
         replay.report();
         restoration
@@ -99,7 +99,7 @@ public final class ReplayCommand implements Callable<Integer> {
                 "There is no topic " + kafka.settings().topic() + ".");
     }
 
-    // It takes the spellings that PostgreSQL and date(1) print too. A time with no zone could be hours off.
+    // Also accepts a space for the T, as PostgreSQL and date(1) print it. A time with no zone could be hours off.
     private static Instant parse(String time) {
         try {
             return Instant.from(

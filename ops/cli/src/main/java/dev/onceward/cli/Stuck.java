@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 
-/** Prints JSON, in which whatever a caller wrote stays text. */
+/** Prints JSON, so that control characters in a caller's key or an error are escaped. */
 @CommandLine.Command(
         name = "stuck",
         description = "Lists the commands that wait for a person or keep failing, as a line of JSON each.")

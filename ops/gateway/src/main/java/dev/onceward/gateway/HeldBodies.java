@@ -19,7 +19,9 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
-/** Holds the body of a request that may be sent again. Each is bounded in size and time, and so are all together. */
+/**
+ * Buffers the body of a request that may be retried. Limits each body's size and arrival time, and their total size.
+ */
 final class HeldBodies implements GatewayFilter {
     private static final Duration ARRIVAL_TIME = Duration.ofSeconds(30);
     private static final Problem TOO_LARGE =
@@ -28,7 +30,7 @@ final class HeldBodies implements GatewayFilter {
     private static final Problem CUT_SHORT =
             Problem.of(408, "request-timeout", "The body did not arrive whole. Retry with the same key.");
 
-    // A small share, as a growing buffer and its copy take up to three times their content.
+    // Only a 16th of the heap, as a growing buffer and its copy take up to three times their content.
     private final Semaphore room =
             new Semaphore((int) Math.min(Runtime.getRuntime().maxMemory() / 16, Integer.MAX_VALUE));
 
@@ -68,7 +70,7 @@ final class HeldBodies implements GatewayFilter {
         return exchange.mutate().request(request).build();
     }
 
-    // When there is none, a body that is slow to arrive gives way.
+    // When the memory budget is used up, evicts the slow body that has been arriving for longest.
     private boolean takeRoom(int bytes) {
         while (!room.tryAcquire(bytes)) {
             Optional<Body> slowest = arriving.takeLongest(BodyLimits.SLOW_ARRIVAL);
@@ -81,7 +83,7 @@ final class HeldBodies implements GatewayFilter {
         return true;
     }
 
-    // Synchronized, because the time limit ends it from another thread.
+    // Synchronized, because a timeout or an eviction releases the body from another thread.
     private final class Body {
         private final ByteArrayOutputStream held = new ByteArrayOutputStream();
         private final Sinks.Empty<Void> displaced = Sinks.empty();
@@ -92,7 +94,7 @@ final class HeldBodies implements GatewayFilter {
         int add(DataBuffer buffer) {
             byte[] chunk = new byte[buffer.readableByteCount()];
             DataBufferUtils.release(buffer.read(chunk));
-            // Outside our lock, as making room takes another body's.
+            // Outside this body's lock: an eviction locks another body, which could deadlock.
             boolean hasRoom = takeRoom(chunk.length);
             synchronized (this) {
                 boolean intact = !released && held.size() == readBytes;

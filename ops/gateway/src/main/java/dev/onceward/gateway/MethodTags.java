@@ -5,9 +5,9 @@ import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.config.MeterFilter;
 import java.util.Set;
 
-/** Anyone can send any word as a method, and each would get meters that stay for good. */
+/** Tags unknown HTTP methods as OTHER. Otherwise any client could create meters without limit. */
 final class MethodTags implements MeterFilter {
-    // Those of the server, the route and the client.
+    // The tag names that the server's, the route's and the HTTP client's metrics use for the method.
     private static final Set<String> KEYS = Set.of("method", "httpMethod", "http.method");
     private static final Set<String> KNOWN = Set.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
 

@@ -12,7 +12,7 @@ import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
-/** Words the gateway's own failures as the API words its problems, so that a client needs no second set of rules. */
+/** Answers the gateway's own failures in the API's problem format, so that a client handles both alike. */
 final class OwnProblems implements GatewayFilter {
     private final OutageLog outages = new OutageLog("connection to the API");
 
@@ -31,7 +31,7 @@ final class OwnProblems implements GatewayFilter {
     }
 
     private Problem unanswered(ServerHttpRequest request, Throwable failure) {
-        // Not its message, which may quote the request.
+        // Only the class is logged, as the exception's message may quote the request.
         outages.failed(failure.getClass().getName());
         String advice = Retries.isKeyedPost(request) ? " Retry with the same key." : "";
         return Problem.of(
@@ -41,7 +41,7 @@ final class OwnProblems implements GatewayFilter {
     private static Mono<Void> write(ServerHttpResponse response, Problem problem) {
         response.setStatusCode(HttpStatusCode.valueOf(problem.status()));
         HttpHeaders headers = response.getHeaders();
-        // The head of an answer whose body never came.
+        // Drops any headers copied from an API response that failed before its body.
         headers.clear();
         headers.setContentType(MediaType.APPLICATION_PROBLEM_JSON);
         headers.setCacheControl("no-store");

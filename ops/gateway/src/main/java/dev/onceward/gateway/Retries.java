@@ -61,8 +61,8 @@ final class Retries implements GatewayFilter {
         return (isRepeatable(request) ? attempt.retryWhen(whereSafe) : attempt).timeout(TIME_LIMIT);
     }
 
-    // Asked each time, as a deploy may have given the path to a controller. The application's security may want to know
-    // who asks.
+    // The API is asked each time, as a deployment may have moved the path to a plain controller. The client's
+    // credentials go along, as the application's security may require them.
     private Mono<Boolean> isSafeToRepeat(ServerHttpRequest request, Throwable failure) {
         if (!isKeyedPost(request) || failure instanceof ConnectException) {
             return Mono.just(true);

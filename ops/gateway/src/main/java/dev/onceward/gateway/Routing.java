@@ -25,7 +25,7 @@ import reactor.netty.http.client.HttpClient;
 @EnableConfigurationProperties(GatewaySettings.class)
 class Routing {
     private static final Duration NAME_LOOKUP_TIME = Duration.ofSeconds(1);
-    // A container that is made anew has a new address, long before its name's record expires.
+    // A recreated container gets a new IP address long before the old DNS record expires.
     private static final Duration ADDRESS_LIFETIME = Duration.ofSeconds(5);
 
     @Bean
@@ -45,7 +45,7 @@ class Routing {
 
     @Bean
     HttpClientCustomizer timeLimits() {
-        // The time limit of the retries ends with an answer's head. This one covers a body that stalls.
+        // The timeout in Retries ends when the response headers arrive. This one covers a body that stalls.
         return client -> client.responseTimeout(Retries.TIME_LIMIT)
                 .resolver(names -> names.queryTimeout(NAME_LOOKUP_TIME).cacheMaxTimeToLive(ADDRESS_LIFETIME));
     }

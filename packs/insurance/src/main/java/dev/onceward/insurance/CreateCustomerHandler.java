@@ -8,7 +8,7 @@ import dev.onceward.handler.WhereEngineRuns;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** Calls nobody, so a plain handler is enough. */
+/** Calls no external service, so a plain handler is enough. */
 @WhereEngineRuns
 record CreateCustomerHandler(JdbcClient jdbc) implements Handler<CreateCustomer, CreateCustomer.Result> {
 

@@ -67,13 +67,14 @@ final class Insurer implements AutoCloseable {
                 return chain.proceed(request, scope);
             })
             .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
-                    // The engine's concurrency is the limit that counts.
+                    // Set high, so that the handlers' concurrency setting limits the calls, and not this pool.
                     .setMaxConnTotal(MAX_CONNECTIONS)
                     .setMaxConnPerRoute(MAX_CONNECTIONS)
                     .setDefaultConnectionConfig(ConnectionConfig.custom()
+                            // Together these two stay below the handler's default time limit of 10 s.
                             .setConnectTimeout(2, SECONDS)
                             .setSocketTimeout(7, SECONDS)
-                            // A request on a connection that the insurer has closed would be in doubt for nothing.
+                            // A request that fails on a stale pooled connection would put its command in doubt.
                             .setValidateAfterInactivity(100, MILLISECONDS)
                             .build())
                     .build())
@@ -83,7 +84,7 @@ final class Insurer implements AutoCloseable {
         base = StringUtils.trimTrailingCharacter(settings.providerUrl().toString(), '/');
     }
 
-    /** Reads what a call needs, and makes it. If the read fails nothing has left, so there is nothing to doubt. */
+    /** Reads what a call needs, then calls. If the read fails, nothing was sent, so the report is "never received". */
     static <A> Report<A> withFound(Supplier<Optional<String>> read, Function<String, Report<A>> call) {
         String found;
         try {
@@ -121,7 +122,7 @@ final class Insurer implements AutoCloseable {
                             ? Report.neverReceived("The insurer knows no policy with this reference")
                             : read(status, body, Policy.class, "policyNumber"));
         } catch (IOException e) {
-            // Not being able to ask says nothing about the call.
+            // A failed look-up does not tell whether the insurer received the original call.
             return Report.unknown(e.toString());
         }
     }
@@ -146,7 +147,7 @@ final class Insurer implements AutoCloseable {
         }
     }
 
-    // A body that is not as promised throws, which the engine takes as unknown.
+    // A malformed body throws, and the engine treats an exception as an unknown outcome.
     private <A> Report<A> read(int status, String body, Class<A> answer, String idMember) {
         return switch (status) {
             case 200, 201 -> {

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The insurer would issue a second policy for a second request, but it can be asked about the first. */
+/** The insurer does not deduplicate policies, so after a lost reply the policy is looked up by its reference. */
 @WhereEngineRuns
 record IssuePolicyHandler(JdbcClient jdbc, Insurer insurer, InsuranceSettings settings)
         implements ExternalHandler<IssuePolicy, Policy, IssuePolicy.Result> {

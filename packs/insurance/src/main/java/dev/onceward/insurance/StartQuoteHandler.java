@@ -11,7 +11,7 @@ import dev.onceward.insurance.Insurer.Quote;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The insurer neither deduplicates quotes nor tells of them, so a lost reply waits for an operator. */
+/** The insurer neither deduplicates quotes nor offers a look-up, so a lost reply waits for an operator. */
 @WhereEngineRuns
 record StartQuoteHandler(JdbcClient jdbc, Insurer insurer)
         implements ExternalHandler<StartQuote, Quote, StartQuote.Result> {

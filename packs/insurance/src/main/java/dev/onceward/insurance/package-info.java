@@ -1,4 +1,4 @@
-/** An insurance agency's four costly duplicates: the worked example of external calls. */
+/** The worked example of external calls: an insurance agency's customers, quotes, policies and payments. */
 @NullMarked
 package dev.onceward.insurance;
 

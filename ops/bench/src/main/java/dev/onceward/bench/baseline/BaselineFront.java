@@ -31,14 +31,14 @@ import java.util.function.IntConsumer;
 final class BaselineFront extends HttpFilter {
     private final transient Capacity capacity = new Capacity(HeapBudget.requests(), HeapBudget.bodyBytes());
     private final transient Refusals refusals = new Refusals(new SimpleMeterRegistry());
-    private final transient JwtAuthenticator callers;
-    private final transient PayloadValidator inspector;
+    private final transient JwtAuthenticator authenticator;
+    private final transient PayloadValidator validator;
     private final transient OrderStore store;
     private final transient IntConsumer poolSize;
 
-    BaselineFront(JwtAuthenticator callers, PayloadValidator inspector, OrderStore store, IntConsumer poolSize) {
-        this.callers = callers;
-        this.inspector = inspector;
+    BaselineFront(JwtAuthenticator authenticator, PayloadValidator validator, OrderStore store, IntConsumer poolSize) {
+        this.authenticator = authenticator;
+        this.validator = validator;
         this.store = store;
         this.poolSize = poolSize;
     }
@@ -61,14 +61,14 @@ final class BaselineFront extends HttpFilter {
     }
 
     private CompletableFuture<Reply> serve(HttpServletRequest request) throws IOException {
-        Caller caller = callers.identify(request).join().caller();
+        Caller caller = authenticator.identify(request).join().caller();
         if (request.getMethod().equals("POST")) {
             return store.place(read(request, caller));
         }
         if (request.getRequestURI().startsWith(Baseline.POOL_PATH)) {
             poolSize.accept(Integer.parseInt(request.getRequestURI().substring(Baseline.POOL_PATH.length())));
         }
-        // The floor under a status request.
+        // A constant answer to any GET, which the status row measures as the HTTP floor.
         return completedFuture(new Reply(200, NoStore.ANY_ORDER));
     }
 
@@ -76,7 +76,7 @@ final class BaselineFront extends HttpFilter {
         String key = IdempotencyKey.of(request);
         byte[] body =
                 request.getInputStream().readNBytes(Math.min(request.getContentLength(), BodyLimits.MAX_REQUEST_BYTES));
-        var inspection = inspector.inspect(body, CreateOrder.class);
+        var inspection = validator.inspect(body, CreateOrder.class);
         CreateOrder order =
                 Optional.ofNullable(inspection.payload()).orElseThrow(() -> Refusal.bodyInvalid(inspection.errors()));
         return new OrderRequest(caller, key, inspection.fingerprint().digest(), body, order);

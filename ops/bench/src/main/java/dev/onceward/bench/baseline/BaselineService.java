@@ -45,7 +45,7 @@ public final class BaselineService {
     public static void main(String[] arguments) throws IOException {
         System.setProperty("management.endpoint.health.group.readiness.include", "readinessState");
         System.setProperty("logging.config", "classpath:dev/onceward/embedded/broker-logging.xml");
-        // Onceward's remedy for a plan that was made while its table was empty.
+        // As Onceward does: a plan made while a table was empty would otherwise keep scanning it.
         System.setProperty("spring.datasource.hikari.connection-init-sql", "set enable_seqscan = off");
         ServiceLauncher.run(BaselineService.class, ApiService.class, arguments);
     }

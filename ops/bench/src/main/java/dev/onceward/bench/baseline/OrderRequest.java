@@ -11,7 +11,7 @@ import dev.onceward.schema.Ids;
 import java.time.Instant;
 import java.util.List;
 
-/** A request that has passed the front. */
+/** A request that {@link BaselineFront} has authenticated and validated. */
 record OrderRequest(Caller caller, String key, byte[] fingerprint, byte[] body, CreateOrder order) {
 
     /** The key, the tenant, the subject and the type. */

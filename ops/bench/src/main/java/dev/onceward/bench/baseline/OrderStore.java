@@ -8,7 +8,7 @@ interface OrderStore {
     /** Is called on the request's thread, and may block it. */
     CompletableFuture<Reply> place(OrderRequest request);
 
-    /** Fits its own threads to that many of the front's, and returns how many connections all of them need. */
+    /** Sizes its own thread pool for that many concurrent requests, and returns the database connections needed. */
     default int runAtOnce(int requests) {
         return requests;
     }

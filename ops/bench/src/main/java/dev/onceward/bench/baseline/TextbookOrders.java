@@ -66,6 +66,7 @@ final class TextbookOrders implements OrderStore, AutoCloseable {
     @Override
     public int runAtOnce(int requests) {
         topic.setWorkers(requests);
+        // One connection for each request thread, and one for each Kafka worker.
         return 2 * requests;
     }
 

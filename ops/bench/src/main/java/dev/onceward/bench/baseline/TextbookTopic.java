@@ -36,6 +36,7 @@ final class TextbookTopic implements AutoCloseable {
 
     TextbookTopic(String servers, Consumer<UUID> process) {
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", servers))) {
+            // Four partitions, as Onceward's topic has by default.
             Patience.unchecked(admin.createTopics(List.of(new NewTopic(NAME, 4, (short) 1)))
                     .all()::get);
         }

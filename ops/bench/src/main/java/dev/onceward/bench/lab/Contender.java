@@ -48,7 +48,7 @@ public final class Contender {
         return tables;
     }
 
-    /** A spell of load that leaves nothing to the next system. */
+    /** Runs the load and then settles, so that no leftover work slows the next system's turn. */
     public Turn turn(LoadClients clients, Duration time) {
         return settledAfter(run(clients, time));
     }
@@ -79,7 +79,7 @@ public final class Contender {
         return stores() ? turn.alsoCosting("tidying", tidying) : turn;
     }
 
-    /** Waits out its backlog and tidies its tables. Returns the nanoseconds of CPU that PostgreSQL took to tidy. */
+    /** Waits until the backlog is empty, then vacuums and checkpoints. Returns the CPU nanoseconds of those two. */
     public long settle() {
         long tidying = 0;
         if (stores()) {

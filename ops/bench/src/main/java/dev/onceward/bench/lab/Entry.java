@@ -14,12 +14,12 @@ import java.util.function.Function;
 public record Entry(
         String name, Contender contender, LoadClients clients, boolean isNew, Function<Duration, Turn> turn) {
 
-    /** With load that the system is warm for. */
+    /** For load that needs no further warm-up. */
     public static Entry warm(Contender contender, LoadClients clients) {
         return new Entry(contender.name(), contender, clients, false, time -> contender.turn(clients, time));
     }
 
-    /** With load that the system must first get used to. */
+    /** For load that needs a warm-up of its own. */
     public static Entry cold(Contender contender, LoadClients clients) {
         return new Entry(contender.name(), contender, clients, true, time -> contender.turn(clients, time));
     }

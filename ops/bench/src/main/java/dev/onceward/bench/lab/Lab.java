@@ -33,7 +33,7 @@ public final class Lab {
     private final Map<Baseline, Integer> knownPoolSizes;
     private final Map<Baseline, Contender> baselines = new EnumMap<>(Baseline.class);
     private final List<String> remarks = new ArrayList<>();
-    private @Nullable OncewardContender installation;
+    private @Nullable OncewardContender deployment;
     private @Nullable Contender onceward;
 
     public Lab(Servers servers, Pace pace, Set<Baseline> chosen, Map<Baseline, Integer> knownPoolSizes) {
@@ -49,17 +49,17 @@ public final class Lab {
         return orders.by(pace.clients());
     }
 
-    /** What lies behind {@link #onceward}. */
-    public OncewardContender installation() {
-        if (installation == null) {
-            installation = OncewardContender.usual(servers);
+    /** The services, database and topic of {@link #onceward}. */
+    public OncewardContender deployment() {
+        if (deployment == null) {
+            deployment = OncewardContender.usual(servers);
         }
-        return installation;
+        return deployment;
     }
 
     public Contender onceward() {
         if (onceward == null) {
-            onceward = installation().start(installation().launch);
+            onceward = deployment().start(deployment().launch);
             warm(onceward, fullLoad());
             forgetWarming(onceward);
         }
@@ -162,7 +162,7 @@ public final class Lab {
                         : known + ", as given."));
     }
 
-    // A cold process may refuse a request, and then nobody knows whether that became an order.
+    // A cold process may refuse a request that still becomes an order, so the counts must agree only without refusals.
     private static void forgetWarming(Contender contender) {
         OrderAudit audit = contender.checkAndClear();
         Assert.state(audit.rowsAgree() || !audit.unexpected().isEmpty(), audit::sentence);

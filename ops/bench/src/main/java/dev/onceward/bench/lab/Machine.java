@@ -12,7 +12,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** What the cores are doing. Each watch tells what has happened since it was made. */
+/** Measures CPU use. Each watch method returns a supplier of the use since that method was called. */
 final class Machine {
     private static final Path COUNTERS = Path.of("/proc/stat");
     private static final Duration GLANCE = Duration.ofMillis(100);
@@ -42,7 +42,7 @@ final class Machine {
         };
     }
 
-    /** Writes out the page cache, and gives compilers and collectors a moment to finish. */
+    /** Flushes the page cache, and waits briefly for JIT compilation and garbage collection to finish. */
     static void calmDown() {
         Patience.unchecked(() -> new ProcessBuilder("sync").start().waitFor());
         boolean busy = true;

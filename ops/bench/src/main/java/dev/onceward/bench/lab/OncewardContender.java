@@ -58,7 +58,7 @@ public final class OncewardContender implements AutoCloseable {
         return through(api.awaitReady());
     }
 
-    /** That API with the processor. */
+    /** A contender made of that API and the current processor. */
     public Contender through(Service api) {
         return new Contender(
                 NAME,
@@ -96,7 +96,7 @@ public final class OncewardContender implements AutoCloseable {
         return requireNonNull(processor);
     }
 
-    /** Does something while the processor is frozen. One that was stopped would come back with cold code. */
+    /** Runs a step while the processor is frozen. A restart instead would lose its JIT-compiled code. */
     public <T> T withoutProcessor(Supplier<T> step) {
         processor().freeze();
         try {

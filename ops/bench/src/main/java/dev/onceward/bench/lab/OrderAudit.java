@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * A system's rows beside its answers.
+ * Compares the orders that a system stored with those that its answers promised.
  *
  * @param unexpected the count of each status that should not have come
  */

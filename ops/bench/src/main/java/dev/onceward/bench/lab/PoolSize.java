@@ -13,7 +13,7 @@ import org.springframework.util.Assert;
 
 /** How many requests a baseline works on at once. */
 public record PoolSize(Contender baseline, String token) {
-    /** Tomcat keeps four threads in any case, and PostgreSQL's connections must do for all systems. */
+    /** From four, as Tomcat keeps that many threads anyway, to 64, as all systems share PostgreSQL's connections. */
     public static final List<Integer> CHOICES = List.of(4, 6, 8, 12, 16, 32, 64);
 
     static final int WHILE_WARMING = 16;
@@ -30,7 +30,7 @@ public record PoolSize(Contender baseline, String token) {
         Map<Integer, Double> rates = new HashMap<>();
         for (int size : CHOICES) {
             set(size);
-            // The new connections are opened and prepared.
+            // An unmeasured run, which opens the new connections and prepares their statements.
             baseline.run(clients, spell.dividedBy(5));
             rates.put(size, baseline.run(clients, spell).rate());
             System.out.printf(Locale.ROOT, "  %d: %,.0f", size, rates.get(size));

@@ -53,7 +53,7 @@ public final class Servers implements AutoCloseable {
         return service;
     }
 
-    /** Ends a service. One with a user's agent gets time to write what it has gathered. */
+    /** Stops a service. With --jvm-arg it stops gracefully, so that a profiler can write its output. */
     void stop(JavaProcess service) {
         if (jvmArguments.isEmpty()) {
             service.kill();

@@ -12,7 +12,7 @@ import java.util.function.ToDoubleFunction;
 public final class Standings {
     private final Map<String, List<Turn>> turns = new LinkedHashMap<>();
 
-    /** Prints the rate too, as a sign of life. */
+    /** Also prints the rate, to show progress. */
     public void add(String name, Turn turn) {
         turns.computeIfAbsent(name, first -> new ArrayList<>()).add(turn);
         System.out.printf(Locale.ROOT, "  %s: %,.0f%n", name, turn.rate());

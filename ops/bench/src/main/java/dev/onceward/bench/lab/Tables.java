@@ -26,7 +26,7 @@ public final class Tables implements AutoCloseable {
         this.address = address;
         connection = new SingleConnectionDataSource(address.url(), address.user(), address.password(), true);
         jdbc = JdbcClient.create(connection);
-        // A small sample, as this analyses after every turn.
+        // A small sample keeps the ANALYZE after every turn short.
         run("set default_statistics_target = 10");
     }
 

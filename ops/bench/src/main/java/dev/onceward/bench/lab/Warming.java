@@ -9,9 +9,10 @@ import java.util.Locale;
 /**
  * Runs a system until its rate is flat.
  *
- * @param window how many spells are compared with as many before them, as single ones vary by more than a slow rise
+ * @param window how many of the latest spells are compared with as many before; noise in single ones would hide a rise
  */
 record Warming(Duration spell, int window, Duration limit) {
+    // The rate counts as flat once a window is less than 3% faster than the one before.
     private static final double GAIN = 1.03;
 
     /** For a process that has just started. */

@@ -14,7 +14,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import org.springframework.util.Assert;
 
-/** Orders through the Java client, so many at a time. The client knows its own port. */
+/** Sends orders through the Java client, so many at a time. The port is ignored, as the client has its address. */
 public record JavaClients(OncewardClient client, int atOnce) implements LoadClients {
     private static final RemoteType<CreateOrder, Order> TYPE =
             new RemoteType<>(CreateOrder.TYPE.name(), CreateOrder.TYPE.path(), CreateOrder.class, Order.class);

@@ -25,9 +25,10 @@ import org.springframework.util.Assert;
  * HTTP library would cost as much as the API does. Latency counts from when a request was meant to leave.
  */
 public final class Load {
-    /** Before each poll. The API's own hint of a second would cap 1,000 clients at 1,000 orders a second. */
+    /** The pause before each poll. The API's hint of one second would cap 1,000 clients at 1,000 orders a second. */
     public static final Duration POLL_PAUSE = Duration.ofMillis(25);
 
+    // Longer than the 25 s for which a request may wait for its result.
     private static final Duration MAX_OVERRUN = Duration.ofSeconds(40);
 
     private final Work work;

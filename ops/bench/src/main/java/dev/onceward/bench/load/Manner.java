@@ -1,6 +1,6 @@
 package dev.onceward.bench.load;
 
-/** How a client asks, and which statuses it is content with. */
+/** How a client sends its request, and which statuses it expects. */
 public enum Manner {
     /** A POST that waits for its result. */
     WAIT(true, 201, 201),

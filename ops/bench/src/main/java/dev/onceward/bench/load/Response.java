@@ -2,7 +2,7 @@ package dev.onceward.bench.load;
 
 import org.springframework.util.Assert;
 
-/** What has arrived of an answer, spelt as Tomcat spells it. */
+/** The part of a response that has arrived. Header names are matched only in Tomcat's capitalisation. */
 record Response(String text) {
     static final Response NONE = new Response("");
 

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** What the API does without a processor, against a front that stores nothing. */
+/** Compares the API's answers that need no processor with the HTTP floor, which stores nothing. */
 record Answering(Lab lab, BenchReport report) {
     private static final double SHARE_OF_FLOOR = 0.6;
 
@@ -25,7 +25,7 @@ record Answering(Lab lab, BenchReport report) {
         LoadClients accepting = Backlogs.accepting(lab);
         Entry alone = Entry.cold(onceward, accepting)
                 .taking(time -> onceward.settledAfter(
-                        lab.installation().withoutProcessor(() -> onceward.run(accepting, time))));
+                        lab.deployment().withoutProcessor(() -> onceward.run(accepting, time))));
         report.say("The processor is frozen during each turn.");
         conclude("Accepting alone (202)", lab.compare(alone, FLOOR, floor -> Entry.warm(floor, lab.fullLoad())));
     }

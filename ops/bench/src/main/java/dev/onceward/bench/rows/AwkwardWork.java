@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 /** Work that batches and caches might not suit. Direct gets the same. */
 record AwkwardWork(Lab lab, BenchReport report) {
     private static final int ITEMS = 1_000;
-    // The bodies of 256 would pass the share of the heap that the API gives to open requests.
+    // 256 such bodies would exceed the share of the heap that the API allows for open requests.
     private static final int LARGE_ORDERS_AT_ONCE = 64;
     private static final int CALLERS = 10_000;
 

@@ -23,14 +23,14 @@ import java.util.List;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.springframework.util.Assert;
 
-/** What the processor does when the topic is ahead of it. */
+/** How fast the processor drains a backlog, and skips messages of final commands. */
 record Backlogs(Lab lab, BenchReport report) {
     // Below the default limit of one tenant's backlog.
     private static final int MAX_BACKLOG = 900_000;
     private static final String SKIPPED = "onceward_deliveries_skipped_total";
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(75);
     private static final Duration MAX_REPLAY = Duration.ofMinutes(5);
-    // So that a replay lasts for several looks.
+    // Enough messages that a replay lasts for several readings of the metric.
     private static final Duration MIN_FILLING = Duration.ofSeconds(8);
 
     // From the start of the first batch to the start of the last, so the last one's orders do not count.
@@ -74,10 +74,10 @@ record Backlogs(Lab lab, BenchReport report) {
         Contender onceward = lab.onceward();
         Tables tables = onceward.tables();
         OffsetDateTime since = tables.now();
-        Turn drained = lab.installation().withoutProcessor(() -> {
+        Turn drained = lab.deployment().withoutProcessor(() -> {
             long backlog = onceward.run(accepting(lab), filling).tally().done();
             return onceward.measure(() -> {
-                lab.installation().processor().thaw();
+                lab.deployment().processor().thaw();
                 tables.awaitNothingUnfinished();
                 return Tally.unanswered(backlog, Double.NaN);
             });
@@ -94,26 +94,26 @@ record Backlogs(Lab lab, BenchReport report) {
     }
 
     private Turn replay(long sinceMillis, long messages) {
-        OncewardContender installation = lab.installation();
-        Patience.until("the offsets to be committed", Duration.ofMinutes(1), () -> installation.topic.lag() == 0);
-        double before = installation.processor().metric(SKIPPED);
-        return installation.withoutProcessor(() -> {
-            installation.topic.evictMembers();
-            installation.topic.resetOffsets(OffsetSpec.forTimestamp(sinceMillis));
+        OncewardContender deployment = lab.deployment();
+        Patience.until("the offsets to be committed", Duration.ofMinutes(1), () -> deployment.topic.lag() == 0);
+        double before = deployment.processor().metric(SKIPPED);
+        return deployment.withoutProcessor(() -> {
+            deployment.topic.evictMembers();
+            deployment.topic.resetOffsets(OffsetSpec.forTimestamp(sinceMillis));
             return lab.onceward().measure(() -> {
-                installation.processor().thaw();
+                deployment.processor().thaw();
                 return Tally.unanswered(messages, secondsToSkip(before, messages));
             });
         });
     }
 
-    // From the first skip, which leaves out the wait to join the group again. Each end is put between two looks.
+    // Timed from the first skip, to leave out rejoining the group. Start and end are each midway between two readings.
     private double secondsToSkip(double before, long messages) {
         long lastLook = System.nanoTime();
         long deadline = lastLook + MAX_REPLAY.toNanos();
         long start = 0;
         for (double seen = 0; ; Patience.pause(BETWEEN_LOOKS)) {
-            double skipped = lab.installation().processor().metric(SKIPPED) - before;
+            double skipped = lab.deployment().processor().metric(SKIPPED) - before;
             long look = System.nanoTime();
             Assert.state(look - deadline < 0, "The processor did not skip all that was replayed.");
             long between = lastLook + (look - lastLook) / 2;

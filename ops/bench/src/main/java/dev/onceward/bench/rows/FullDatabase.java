@@ -26,7 +26,7 @@ import org.springframework.core.io.ClassPathResource;
 record FullDatabase(Lab lab, BenchReport report, int records) {
     private static final String FULL = "Full and purging";
     private static final String EMPTY = "Empty";
-    // As fill.sql has it.
+    // The share of records that fill.sql makes old enough for the purge.
     private static final double DUE_SHARE = 0.9;
 
     void run() {
@@ -60,7 +60,7 @@ record FullDatabase(Lab lab, BenchReport report, int records) {
                 standings.rate(EMPTY)));
     }
 
-    // The first does not count: just after a checkpoint, every page that is touched goes to the log whole.
+    // The first turn is discarded: just after a checkpoint, PostgreSQL writes each changed page to the WAL in full.
     private List<Turn> turns(Supplier<Turn> turn) {
         turn();
         return Stream.generate(turn).limit(lab.pace.rounds()).toList();
@@ -79,7 +79,7 @@ record FullDatabase(Lab lab, BenchReport report, int records) {
     }
 
     private double purged() {
-        return lab.installation().processor().metric("onceward_purged_total");
+        return lab.deployment().processor().metric("onceward_purged_total");
     }
 
     // Returns how many records there are. Both services are frozen, as the tables have no indexes meanwhile.
@@ -92,7 +92,7 @@ record FullDatabase(Lab lab, BenchReport report, int records) {
         List<String> parts = List.of(script.split("(?m)^-- part$"));
         onceward.front().freeze();
         try {
-            return lab.installation().withoutProcessor(() -> {
+            return lab.deployment().withoutProcessor(() -> {
                 parts.subList(1, parts.size()).parallelStream().forEach(part -> execute(parts.get(0) + part));
                 onceward.settle();
                 return onceward.tables().count("select count(*) from onceward.commands");
@@ -105,7 +105,7 @@ record FullDatabase(Lab lab, BenchReport report, int records) {
     private void execute(String script) {
         Patience.unchecked(() -> {
             try (Connection session =
-                            lab.installation().launch.database().dataSource().getConnection();
+                            lab.deployment().launch.database().dataSource().getConnection();
                     Statement statement = session.createStatement()) {
                 for (String sql : script.strip().split("(?m);$", 0)) {
                     statement.execute(sql);

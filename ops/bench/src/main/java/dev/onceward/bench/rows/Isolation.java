@@ -14,17 +14,17 @@ import dev.onceward.embedded.Service;
 import dev.onceward.runtime.background.PeriodicTask;
 import java.time.Duration;
 
-/** What trouble with some commands costs the others. Those never end, so nothing settles between turns. */
+/** How much failing or hanging commands slow the others. They never end, so turns do not wait for the backlog. */
 record Isolation(Lab lab, BenchReport report) {
     private static final Duration PROVIDER_LATENCY = Duration.ofMillis(200);
     private static final int CALLS_AT_ONCE = 200;
     private static final int PAYMENTS_A_SECOND = 100;
 
     void fromFailingOrders() {
-        try (var installation = OncewardContender.apart(lab.servers, "failing")) {
-            Contender onceward = installation.start(installation.launch);
+        try (var deployment = OncewardContender.apart(lab.servers, "failing")) {
+            Contender onceward = deployment.start(deployment.launch);
             // They fail in the database, late in their batch's statement, on every attempt.
-            installation
+            deployment
                     .tables
                     .jdbc()
                     .sql("alter table orders add check (customer_id <> 'fail')")
@@ -41,8 +41,8 @@ record Isolation(Lab lab, BenchReport report) {
 
     void fromAProvider() {
         try (var insurer = new InsurerSimulator();
-                var installation = OncewardContender.apart(lab.servers, "provider")) {
-            Contender onceward = installation.start(installation
+                var deployment = OncewardContender.apart(lab.servers, "provider")) {
+            Contender onceward = deployment.start(deployment
                     .launch
                     .with(InsurerSimulator.SETTING, insurer.address())
                     .with("onceward.handlers.types.collect-payment.concurrency", CALLS_AT_ONCE));

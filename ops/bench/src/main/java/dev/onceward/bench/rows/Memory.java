@@ -79,7 +79,7 @@ record Memory(Lab lab, BenchReport report) {
         report.check(onceward.checkAndClear().allowingRefusals());
     }
 
-    // Each record has its request waiting, as no command can end.
+    // No command can end, so the number of unfinished records is the number of waiting requests.
     private static long awaitRecords(OncewardContender small) {
         long deadline = System.nanoTime() + TIME_TO_OPEN.toNanos();
         long records;

@@ -33,18 +33,18 @@ record Recovery(Lab lab, BenchReport report) {
             """;
 
     void afterKills() {
-        try (var installation = OncewardContender.apart(lab.servers, "recovery")) {
-            Launch launch = installation.launch;
-            Contender onceward = installation.start(launch);
-            Service doomedProcessor = installation.startProcessor(launch);
+        try (var deployment = OncewardContender.apart(lab.servers, "recovery")) {
+            Launch launch = deployment.launch;
+            Contender onceward = deployment.start(launch);
+            Service doomedProcessor = deployment.startProcessor(launch);
             // It reaches no broker, so all that it records is between commit and publish when it is killed.
-            Service doomedApi = installation.startApi(
+            Service doomedApi = deployment.startApi(
                     launch.with("spring.kafka.bootstrap-servers", Ports.LOOPBACK + ":" + Ports.free()));
             onceward.run(lab.fullLoad(), lab.pace.allTurns());
             for (int rate : List.of(0, STEADY_RATE)) {
                 List.of(doomedApi, doomedProcessor).forEach(Service::start);
                 doomedApi.awaitReady();
-                Patience.until("two processors", Duration.ofMinutes(1), () -> installation.topic.owners() == 2);
+                Patience.until("two processors", Duration.ofMinutes(1), () -> deployment.topic.owners() == 2);
                 longestWait("an API between commit and publish", onceward, rate, () -> {
                     postSome(doomedApi);
                     doomedApi.kill();
@@ -58,9 +58,9 @@ record Recovery(Lab lab, BenchReport report) {
     }
 
     void ofABacklog() {
-        try (var installation = OncewardContender.apart(lab.servers, "backlog")) {
-            Tables tables = installation.tables;
-            Service api = installation.startApi(installation.launch).awaitReady();
+        try (var deployment = OncewardContender.apart(lab.servers, "backlog")) {
+            Tables tables = deployment.tables;
+            Service api = deployment.startApi(deployment.launch).awaitReady();
             Tally accepted = lab.orders
                     .in(Manner.ACCEPT)
                     .by(lab.pace.clients(), lab.pace.quick() ? 50_000 : 500_000)
@@ -68,8 +68,8 @@ record Recovery(Lab lab, BenchReport report) {
             Duration age = Duration.ofSeconds(lab.pace.quick() ? 20 : 600);
             System.out.println(text("Accepted %,d orders. Leaving them for %d s.", accepted.done(), age.toSeconds()));
             Patience.pause(age);
-            installation.startProcessor(installation.launch);
-            installation.startProcessor(installation.launch);
+            deployment.startProcessor(deployment.launch);
+            deployment.startProcessor(deployment.launch);
             tables.awaitNothingUnfinished();
             long orders = tables.count("select count(*) from orders");
             report.check(
@@ -78,7 +78,7 @@ record Recovery(Lab lab, BenchReport report) {
                     text("%,d orders wait %d s for two processors", accepted.done(), age.toSeconds()),
                     "They drain in %d s, from %.4f messages for each",
                     tables.count("select extract(epoch from max(created_at) - min(created_at))::bigint from orders"),
-                    (double) installation.topic.size() / accepted.done()));
+                    (double) deployment.topic.size() / accepted.done()));
         }
     }
 

@@ -59,7 +59,7 @@ public record RowCatalogue(Lab lab, BenchReport report, Set<Row> chosen, int rec
         };
     }
 
-    // Where both are chosen, the orders that have just been placed are the ones to weigh.
+    // If both rows are chosen, the storage row measures the orders that the orders row has just placed.
     private void ordersAndTheirStorage() {
         new Completing(lab, report).atFullLoad();
         if (chosen.contains(Row.STORAGE)) {

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 
-/** What Redis spares PostgreSQL in a storm of retries. No processor runs, so the one command stays unfinished. */
+/** How many statements Redis saves in a storm of retries. No processor runs, so the one command stays unfinished. */
 record Shielding(Lab lab, BenchReport report) {
     // Each of the API's statements is a transaction of its own.
     private static final String STATEMENTS =

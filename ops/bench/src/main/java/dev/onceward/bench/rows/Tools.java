@@ -16,7 +16,7 @@ import dev.onceward.embedded.Stack;
 import java.time.Instant;
 import java.util.List;
 
-/** What users run beside the services. */
+/** Measures the Java client and {@code ./onceward replay}. */
 record Tools(Lab lab, BenchReport report) {
     private static final String JAVA = "Java client";
     private static final String RAW = "Raw sockets";
@@ -66,7 +66,7 @@ record Tools(Lab lab, BenchReport report) {
     private double secondsToReplay(Instant from, long atLeast) {
         var command = new JavaProcess(
                 List.of("-jar", Stack.execJar("ops/cli").toString(), "replay", "--from", from.toString()),
-                lab.installation().launch.environment(),
+                lab.deployment().launch.environment(),
                 lab.servers.stack.logs().resolve("replay-" + from.toEpochMilli() + ".log"));
         long start = System.nanoTime();
         command.start();

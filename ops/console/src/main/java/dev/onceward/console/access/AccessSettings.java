@@ -69,7 +69,7 @@ record AccessSettings(
                         fixedTenant == null ? " together with the claim " + tenantClaim : "");
     }
 
-    // People can often choose their readable name, so it never stands alone.
+    // The subject is always included, because users can often choose their own display name.
     private Optional<String> name(TokenClaims claims) {
         return claims.name(claims.firstOf(subjectClaims))
                 .filter(subject -> !subject.isBlank())

@@ -49,7 +49,7 @@ import org.springframework.security.web.csrf.CsrfException;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
 import org.springframework.web.client.RestClient;
 
-/** The two ways in: a bearer token for the JSON API, and a session for the pages. Neither opens the other. */
+/** Two filter chains: the JSON API accepts only a bearer token, and the pages accept only a session. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(IssuerSettings.class)
 class SecurityConfiguration {
@@ -86,7 +86,7 @@ class SecurityConfiguration {
 
     @Bean
     @Order(1)
-    SecurityFilterChain apiGate(HttpSecurity http, JwtDecoder bearerTokens) {
+    SecurityFilterChain apiFilterChain(HttpSecurity http, JwtDecoder bearerTokens) {
         return http.securityMatcher("/api/**")
                 .authorizeHttpRequests(requests -> requests.anyRequest().access(operatorsOnly()))
                 .oauth2ResourceServer(server -> server.jwt(jwt -> jwt.decoder(bearerTokens))
@@ -99,7 +99,7 @@ class SecurityConfiguration {
     }
 
     @Bean
-    SecurityFilterChain pageGate(HttpSecurity http, Sessions sessions) {
+    SecurityFilterChain pageFilterChain(HttpSecurity http, Sessions sessions) {
         return http.authorizeHttpRequests(requests -> requests.dispatcherTypeMatchers(DispatcherType.ERROR)
                         .permitAll()
                         .requestMatchers(SIGN_IN, "/assets/**", "/actuator/health/**", "/actuator/prometheus")
@@ -108,7 +108,7 @@ class SecurityConfiguration {
                         .access(operatorsOnly()))
                 .oauth2Login(login -> login.loginPage(SIGN_IN)
                         .tokenEndpoint(endpoint -> endpoint.accessTokenResponseClient(tokenClient()))
-                        // Only what the provider has signed counts, so its user info is not asked for.
+                        // Rights come only from the signed ID token, so the user-info endpoint is not called.
                         .userInfoEndpoint(info ->
                                 info.oidcUserService(request -> new DefaultOidcUser(List.of(), request.getIdToken())))
                         .failureHandler(SecurityConfiguration::signInFailed))
@@ -133,7 +133,7 @@ class SecurityConfiguration {
         };
     }
 
-    // Spring lets these through, as they say nothing about the token.
+    // Spring Security rethrows a failure to fetch the issuer's keys, as the token may be valid. We answer 503.
     private static void reportMissingKeys(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         try {
@@ -167,7 +167,8 @@ class SecurityConfiguration {
         Errors.send(request, response, 401, "Send an unexpired bearer token of this issuer and audience.");
     }
 
-    // A session may end with a search form open, and our content policy lets no form lead to another host.
+    // After an expired session, go to our own sign-in page: the request may come from a form, and our
+    // Content-Security-Policy blocks a form's redirect to another host.
     private static void demandSignIn(
             HttpServletRequest request, HttpServletResponse response, AuthenticationException cause)
             throws IOException {
@@ -182,7 +183,7 @@ class SecurityConfiguration {
         response.sendRedirect(request.getContextPath() + SIGN_IN + "?failed");
     }
 
-    // Spring's own, with a time limit.
+    // Spring's default token client, with timeouts so that a hanging provider cannot hold a request thread.
     private static RestClientAuthorizationCodeTokenResponseClient tokenClient() {
         var connections = new SimpleClientHttpRequestFactory();
         connections.setConnectTimeout(PROVIDER_TIME_LIMIT);

@@ -78,7 +78,7 @@ final class Sessions implements HttpSessionListener, HttpSessionAttributeListene
         try {
             session.invalidate();
         } catch (IllegalStateException alreadyEnded) {
-            // Another request, or its idle time, came first.
+            // Another request or the idle timeout has already invalidated it.
         }
     }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** What an operator can decide. The table of transitions says when, and this explains it. */
+/** What an operator can decide. {@link Transition} says when each is allowed, and this class words the refusals. */
 public enum Action {
     HAPPENED,
     DID_NOT_HAPPEN,
@@ -53,7 +53,7 @@ public enum Action {
         if (!transition().startsFrom(progress.subState())) {
             return Optional.of(explain(progress, itIs));
         }
-        // A verdict from a page would rest on facts from before that call.
+        // A verdict given now would not take the outcome of the planned call into account.
         return unless(
                 progress.subState() != SubState.RESEND_PLANNED,
                 "It is about to be sent again. Give the verdict after that call.");

@@ -37,7 +37,7 @@ public final class Actions {
     private final CommandDetailLoader details;
     private final InterventionStore interventions;
     private final AnswerCheck answers;
-    private final LossStore losses;
+    private final LossStore lossStore;
     private final MeterRegistry meters;
 
     Actions(CommandDetailLoader details, Database database, MeterRegistry meters) {
@@ -46,7 +46,7 @@ public final class Actions {
         interventions = new InterventionStore(database);
 
         answers = new AnswerCheck(database);
-        losses = new LossStore(database);
+        lossStore = new LossStore(database);
         Arrays.stream(Action.values()).forEach(this::counter);
     }
 
@@ -56,7 +56,7 @@ public final class Actions {
     }
 
     private void take(Operator operator, String id, Instruction instruction, Consumer<CommandDetail> refuseIfStale) {
-        // This is the check of the tenant. A command never changes its tenant, so the check cannot go stale.
+        // The loader refuses another tenant's command. A command's tenant never changes, so this needs no lock.
         CommandDetail detail = details.of(operator, id);
         refuseIfStale.accept(detail);
         Action action = instruction.chosen();
@@ -80,7 +80,7 @@ public final class Actions {
 
     public void acknowledgeLoss(Operator operator, String id, Instruction instruction) {
         Signature by = instruction.signedBy(operator);
-        LossStore.Loss loss = losses.unacknowledged().stream()
+        LossStore.Loss loss = lossStore.unacknowledged().stream()
                 .filter(open -> operator.tenant() == null
                         && open.id().equals(Ids.parse(id).orElse(null)))
                 .findAny()
@@ -90,7 +90,7 @@ public final class Actions {
     }
 
     /**
-     * Each command stands alone: one that is refused holds no other back.
+     * Acts on each command separately, so a refusal of one does not stop the others.
      *
      * @param shownAt when the operator's list was read, if that is known
      */
@@ -118,7 +118,7 @@ public final class Actions {
         return tally;
     }
 
-    // A verdict from an old page would rest on facts from before the last call.
+    // The operator may have decided on an old page, without seeing the latest call, report or action.
     private static void refuseIfStale(Instruction instruction, CommandDetail detail) {
         if (instruction.seen() != null && !instruction.seen().equals(detail.version())) {
             throw ConsoleRefusal.conflict(

@@ -26,7 +26,7 @@ public record Instruction(
 
     private static final int MAX_REASON_LENGTH = 2_000;
 
-    /** What a refused form shows again. The operator must choose anew, having read why. */
+    /** The values for redisplaying a refused form. The action is cleared, so that the operator chooses it again. */
     public Instruction withoutAction() {
         return new Instruction(null, reason, answer, null);
     }

@@ -20,11 +20,11 @@ import org.springframework.web.bind.annotation.RestController;
 /** The console for scripts. */
 @RestController
 @RequestMapping(path = "/api", produces = MediaType.APPLICATION_JSON_VALUE)
-record JsonApi(OverviewLoader overviews, Search search, CommandDetailLoader details, Actions actions) {
+record JsonApi(OverviewLoader overviewLoader, Search search, CommandDetailLoader details, Actions actions) {
 
     @GetMapping("/overview")
     Overview overview(Operator operator) {
-        return overviews.of(operator);
+        return overviewLoader.of(operator);
     }
 
     @GetMapping("/commands")
@@ -54,6 +54,6 @@ record JsonApi(OverviewLoader overviews, Search search, CommandDetailLoader deta
     @PostMapping("/losses/{id}/acknowledge")
     Overview acknowledgeLoss(Operator operator, @PathVariable String id, InputStream content) throws IOException {
         actions.acknowledgeLoss(operator, id, Body.read(content, "reason").instruction("acknowledge"));
-        return overviews.of(operator);
+        return overviewLoader.of(operator);
     }
 }

@@ -19,7 +19,7 @@ public final class ConsoleRefusal extends RuntimeException {
         return new ConsoleRefusal(404, detail);
     }
 
-    /** The same for another tenant's command as for one that never was. */
+    /** Also used for another tenant's command, so that the answer does not reveal that it exists. */
     public static ConsoleRefusal noSuchCommand() {
         return notFound("You have no command with this id. It may have been purged.");
     }

@@ -34,7 +34,7 @@ public class Errors implements ErrorController {
     private static final Logger log = LoggerFactory.getLogger(Errors.class);
     private static final String DETAIL = Errors.class.getName();
 
-    /** For a filter, which no exception handler surrounds. */
+    /** For servlet filters, whose exceptions do not reach an {@code @ExceptionHandler}. */
     public static void send(HttpServletRequest request, HttpServletResponse response, int status, String detail)
             throws IOException {
         request.setAttribute(DETAIL, detail);
@@ -95,7 +95,7 @@ public class Errors implements ErrorController {
         };
     }
 
-    // So that neither an ended session nor an outage costs the operator their words.
+    // The error page shows what the operator typed, so that an expired session or an outage does not lose it.
     private static List<String> typed(HttpServletRequest request) {
         if (!"POST".equals(request.getAttribute(RequestDispatcher.ERROR_METHOD))) {
             return List.of();

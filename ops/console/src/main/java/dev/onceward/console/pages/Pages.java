@@ -27,7 +27,8 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 /** An action that is taken redirects, so that a reload cannot repeat it. One that is refused shows its form again. */
 @Controller
-record Pages(OverviewLoader overviews, Search search, CommandDetailLoader details, Actions actions, Database database) {
+record Pages(
+        OverviewLoader overviewLoader, Search search, CommandDetailLoader details, Actions actions, Database database) {
     private static final Instruction BLANK = new Instruction(null, null, null, null);
 
     @GetMapping("/sign-in")
@@ -37,7 +38,7 @@ record Pages(OverviewLoader overviews, Search search, CommandDetailLoader detail
 
     @GetMapping("/")
     ModelAndView overview(Operator operator) {
-        return page("overview", operator).addObject("overview", overviews.of(operator));
+        return page("overview", operator).addObject("overview", overviewLoader.of(operator));
     }
 
     @GetMapping("/commands")
@@ -49,7 +50,7 @@ record Pages(OverviewLoader overviews, Search search, CommandDetailLoader detail
                 .addObject("typed", BLANK)
                 .addObject("ticked", List.of());
         try {
-            // The form carries what it counts, so that it cannot act on a command that was parked later.
+            // The form sends back this time and the counted ids, so it cannot act on a command parked later.
             page.addObject("shownAt", database.unchecked().now());
             Search.Page found = search.find(operator, query, Search.PAGE_SIZE);
             boolean showsParked = found.commands().stream().anyMatch(command -> command.isIn(State.PARKED));

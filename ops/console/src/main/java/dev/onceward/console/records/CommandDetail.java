@@ -64,7 +64,7 @@ public record CommandDetail(
             @Nullable String response,
             boolean contradicts) {}
 
-    /** A moment that left a trace. The operator and the reason are those of an intervention. */
+    /** One entry of the command's history. The operator and the reason are set only for an intervention. */
     public record Event(
             Instant at,
             String event,

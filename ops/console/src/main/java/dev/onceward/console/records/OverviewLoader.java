@@ -15,10 +15,11 @@ import java.util.Map;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
 
-/** Reads the overview. Its cost grows with what is unfinished, and hardly with what has ended. */
+/** Reads the overview. Its cost grows with the number of unfinished commands, and hardly with the final ones. */
 @Component
 public final class OverviewLoader {
     private static final Duration LATELY = Duration.ofMinutes(5);
+    // Rates use at most this many of the newest commands, so that heavy traffic does not slow the page.
     private static final int MAX_SAMPLE = 5_000;
     private static final int LISTED = 10;
 

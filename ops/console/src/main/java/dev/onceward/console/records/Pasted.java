@@ -6,14 +6,14 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A key or an id as it comes out of a log, a header or a chat. */
+/** A key or an id that an operator has pasted, perhaps with spaces or quotes around it. */
 public record Pasted(String text) {
     private static final String SPACE = "\\s\\p{Z}\\p{Cf}";
     private static final String QUOTE = "\"'`\\p{Pi}\\p{Pf}\u201E";
     private static final Pattern SPACES = around(SPACE);
     private static final Pattern SPACES_AND_QUOTES = around(SPACE + QUOTE);
 
-    /** The id that it spells, also at the end of a command's address. */
+    /** The command id, if the text is one or is a URL that ends with one. */
     public Optional<UUID> id() {
         String bare = bare();
         return Ids.parse(bare.substring(bare.lastIndexOf('/') + 1));
@@ -30,7 +30,7 @@ public record Pasted(String text) {
                 .toArray(String[]::new);
     }
 
-    /** Unlike {@link String#strip}, it knows no-break and zero-width spaces. */
+    /** Unlike {@link String#strip}, this also removes no-break and zero-width spaces. */
     public static String trim(String text) {
         return SPACES.matcher(text).replaceAll("");
     }

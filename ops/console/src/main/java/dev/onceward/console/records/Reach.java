@@ -4,7 +4,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/** How far back one page looks for a tenant or a type. Their index is ordered by time, so a rare one reads all of it. */
+/**
+ * Limits how far back one page of a search by tenant or type looks. The index is ordered by time first, so a search for
+ * a rare tenant or type would otherwise read all of it.
+ */
 final class Reach {
     private static final double COMMANDS_A_PAGE = 5_000_000;
 
@@ -19,7 +22,7 @@ final class Reach {
 
     private Reach() {}
 
-    /** The lowest id of the page, if it cannot reach the oldest command. It takes traffic to have been even. */
+    /** The lowest id that the page searches, or empty if it searches all. Assumes that traffic was even over time. */
     static Optional<UUID> below(UUID before, Scope scope) {
         return scope
                 .query(

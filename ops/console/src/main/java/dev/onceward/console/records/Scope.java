@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The part of the database that a read may see. Null stands for any. */
+/** The tenant and the type to which a query is limited. Null means any. */
 record Scope(
         Database database,
         @Nullable String tenant,
@@ -23,7 +23,7 @@ record Scope(
 
     /** In the statement, {@code IN_SCOPE} stands for the conditions on {@code tenant} and {@code type}. */
     <T> List<T> query(String statement, Database.RowReader<T> reader, Map<String, ?> parameters) {
-        // Each combination is a statement of its own, as no index serves a condition that may not apply.
+        // Separate SQL for each combination, as PostgreSQL cannot use an index for "is null or equals" conditions.
         String sql = statement.replace(
                 "IN_SCOPE", (tenant == null ? "true" : "tenant = :tenant") + (type == null ? "" : " and type = :type"));
         NamedStatement scoped = database.sql(sql).param("tenant", tenant).param("type", type);

@@ -16,7 +16,7 @@ import org.springframework.stereotype.Component;
 public final class Search {
     public static final int PAGE_SIZE = 50;
 
-    // No index holds both a tenant and an outcome. A search for both walks one and tests the other, this far a page.
+    // No index covers both tenant and outcome, so a search for both scans one and filters. This bounds each scan.
     private static final int MAX_STEPS = 10_000;
 
     private static final String BY_KEY_OR_ID = """
@@ -44,7 +44,7 @@ public final class Search {
             select id from onceward.unfinished where state = 'pending' and IN_SCOPE and id < :before order by id desc
             """;
 
-    // "offset 0" keeps it from walking the whole backlog in the order of its ids.
+    // "offset 0" stops the planner from scanning the whole backlog in id order.
     private static final String IN_TROUBLE = """
             select id from (
               select id from onceward.unfinished where state <> 'pending' and state = :state and IN_SCOPE offset 0
@@ -53,7 +53,7 @@ public final class Search {
             order by id desc
             """;
 
-    // The state is spelled out, for the partial index.
+    // The state is a literal, not a parameter, so that the planner can use the partial index.
     private static final String ENDED =
             "select id from onceward.outcomes where state = '%s' and id < :before order by id desc";
 

@@ -1,4 +1,4 @@
-/** Reads the records for an operator: the overview, the search and one command's story. */
+/** Reads the records for an operator: the overview, the search and one command's details. */
 @NullMarked
 package dev.onceward.console.records;
 

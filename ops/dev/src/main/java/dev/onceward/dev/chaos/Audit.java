@@ -12,7 +12,7 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Holds the clients' history against the database. The table of orders has no constraint that could hide a double. */
+/** Compares the clients' history with the database. No constraint on orders prevents a duplicate, so one would show. */
 record Audit(DatabaseAddress database, History history) {
 
     private static final String COMMANDS = """

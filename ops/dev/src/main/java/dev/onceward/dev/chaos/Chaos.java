@@ -101,7 +101,7 @@ public final class Chaos implements Callable<Integer> {
                 struck.values().stream().mapToInt(count -> count).sum());
         try (var clients = new Clients(rig, history, seed);
                 var reporter = new PeriodicTask("progress", PROGRESS_PAUSE, progress::run)) {
-            // Orders are let in a share at a time, so that every fault meets load and the faults span the whole run.
+            // Orders are released in equal shares, one for each fault, so that every fault happens under load.
             var stuck = new AtomicBoolean();
             for (int i = 0; i < plan.size() && !stuck.get(); i++) {
                 long share = commands / (plan.size() + 1L);
@@ -132,7 +132,7 @@ public final class Chaos implements Callable<Integer> {
         return new LedgerAudit(rig.database(), rig.insurer.ledger(), rig.excuses);
     }
 
-    /** False if it got stuck. What is still left after a long standstill is for the audit to report. */
+    /** Waits until nothing is left. Returns false after too long without progress; the audit then reports the rest. */
     private static boolean awaitUnlessStuck(Rig rig, LongSupplier left) {
         long least = Long.MAX_VALUE;
         long lastMoved = System.nanoTime();

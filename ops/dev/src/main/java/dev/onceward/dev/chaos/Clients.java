@@ -29,7 +29,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Most orders go through the Java client. The rest use bare HTTP, for what that client would never do. */
 final class Clients implements AutoCloseable {
-    /** How a fault tells an API's commit from other traffic: no result has this space. */
+    /** Marks an API's insert for the fault proxy: only request bodies have this space before the colon. */
     static final String IN_A_REQUEST = "\"items\" :";
 
     private static final RemoteType<JsonNode, JsonNode> ORDERS =
@@ -130,7 +130,7 @@ final class Clients implements AutoCloseable {
             }
             int habit = random.nextInt(100);
             if (habit < 10) {
-                // It never comes back, so nothing but the record can finish its command.
+                // This client never retries or polls, so the services must finish its command on their own.
                 post();
             } else if (habit < 15) {
                 poll(post().location());

@@ -7,7 +7,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** All that the audit lets pass after the lossy failovers of a run. None of it is a second effect. */
+/** The deviations that the audit tolerates after a failover has lost commits. A duplicate effect is never one. */
 final class Excuses {
     private final List<LostCommits> losses = new CopyOnWriteArrayList<>();
     private final Set<UUID> setAside = ConcurrentHashMap.newKeySet();
@@ -34,7 +34,7 @@ final class Excuses {
         return losses.stream().anyMatch(lost -> lost.tookEveryTraceOf(key));
     }
 
-    /** The services left it for an operator, who may need the provider's books to end it. */
+    /** The services left it for an operator, who may need the provider's records to end it. */
     boolean wasSetAside(UUID id) {
         // A late reply may have moved a restored command on before it could be listed.
         return setAside.contains(id) || losses.stream().anyMatch(lost -> lost.tookRecordOf(id));

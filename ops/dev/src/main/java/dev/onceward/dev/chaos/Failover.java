@@ -12,7 +12,7 @@ import java.util.UUID;
 
 /** Replaces the rig's PostgreSQL with a real standby that has stopped receiving, while the services run. */
 record Failover(Rig rig) {
-    // Longer than a handler's time limit, which then meets a commit that waits for the standby.
+    // Longer than a handler's time limit of 10 s, so that the limit expires while a commit waits for the standby.
     private static final Duration SYNCHRONOUS_STALL = Duration.ofSeconds(12);
     private static final Duration RECOVERY_TIME = Duration.ofMinutes(2);
     private static final Signature OPERATOR = new Signature("chaos", "Set aside after a failover");
@@ -28,7 +28,7 @@ record Failover(Rig rig) {
     private static final String IS_CHECKED =
             "select count(*) from onceward.incarnation where started_at = pg_postmaster_start_time()";
 
-    /** The audit excuses nothing after this one: no client may have heard of a commit that the standby lacks. */
+    /** The audit tolerates no loss here: the primary acknowledges only commits that the standby has. */
     void synchronous(Standby standby, Runnable letLoadIn) {
         standby.makeSynchronous();
         letLoadIn.run();
@@ -66,7 +66,7 @@ record Failover(Rig rig) {
         return rig.database().count("select count(*) from onceward.losses") - before;
     }
 
-    // Blindly, so that the engine alone must keep a provider from acting twice.
+    // Retries without checking the provider, as a careless operator would. The engine must still prevent duplicates.
     private void retryWhatWasSetAside() {
         var database = new Database(rig.database().dataSource());
         List<UUID> ids = database.query(SET_ASIDE, Rows::id);

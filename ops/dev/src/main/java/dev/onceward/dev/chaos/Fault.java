@@ -22,7 +22,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.springframework.util.Assert;
 
-/** The things that go wrong. Each strikes, lasts for a while, and is mended. */
+/** The faults that a chaos run injects. Each lasts for a while and is then undone. */
 enum Fault {
     KILL_API("kill -9 an API"),
     KILL_PROCESSOR("kill -9 a processor"),
@@ -57,7 +57,7 @@ enum Fault {
         this.description = description;
     }
 
-    /** Every kind once, in random order, and so on. */
+    /** Rounds that each hold every kind of fault once, in random order. */
     static List<Fault> plan(Random random, int count) {
         List<Fault> plan = new ArrayList<>();
         while (plan.size() < count) {
@@ -72,14 +72,14 @@ enum Fault {
         return description;
     }
 
-    /** Calls {@code letLoadIn} just before it strikes, as a standby takes longer to start than a share of the load. */
+    /** Calls {@code letLoadIn} just before the fault. Any earlier, the load would end while a standby is starting. */
     void strike(Rig rig, Random random, Runnable letLoadIn) {
         if (this != SYNCHRONOUS_FAILOVER && this != ASYNCHRONOUS_FAILOVER) {
             letLoadIn.run();
         }
         int victim = random.nextInt(2);
         JavaProcess broker = rig.brokers.get(random.nextInt(rig.brokers.size()));
-        // Mostly short; one in four outlasts the time limits, and a processor's place in its group.
+        // Mostly short. One in four is long enough to trigger timeouts and drop a processor from its consumer group.
         Duration time =
                 Duration.ofMillis(random.nextInt(4) == 0 ? random.nextInt(4_000, 8_000) : random.nextInt(200, 2_000));
         Runnable pause = () -> Patience.pause(time);
@@ -149,7 +149,7 @@ enum Fault {
         }
     }
 
-    // The trap stays set if no commit comes by soon, and springs on the next.
+    // Waits up to 3 s for a matching commit. If none comes, the proxy still drops the reply to the next one.
     private static void loseReply(FaultProxy proxy, String marker) {
         proxy.loseReplyAround(marker);
         for (int i = 0; i < 30 && proxy.isWaitingToLoseReply(); i++) {
@@ -157,7 +157,7 @@ enum Fault {
         }
     }
 
-    // Kafka resets only a group without members, so the processors sleep through it.
+    // Kafka resets offsets only for a group without members, so both processors are frozen and evicted first.
     private static void resetOffsets(Rig rig, OffsetSpec to) {
         frozen(
                 rig.processors.get(0),

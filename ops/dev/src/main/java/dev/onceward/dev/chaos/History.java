@@ -32,7 +32,7 @@ final class History {
         results = new AtomicLongArray(commands);
     }
 
-    /** All callers use the same keys. */
+    /** All callers use the same keys, to test that one caller's key never collides with another's. */
     ScopedKey keyOf(int number) {
         var caller = new Caller("tenant-" + number % 2, "subject-" + number % CALLERS / 2);
         return new ScopedKey(
@@ -91,7 +91,7 @@ final class History {
                 || lostItsOutcome(number, "create-order");
     }
 
-    // A million results would not fit the heap.
+    // Only a digest is kept, as a million whole results would not fit in the heap.
     private static long digest(String result) {
         return UUID.nameUUIDFromBytes(result.getBytes(UTF_8)).getLeastSignificantBits();
     }

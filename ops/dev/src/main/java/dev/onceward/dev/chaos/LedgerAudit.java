@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 
-/** Holds our records of external commands against the insurer's ledger. */
+/** Compares our records of external commands with the insurer's ledger. */
 record LedgerAudit(DatabaseAddress database, Ledger ledger, Excuses excuses) {
 
     /** Those that only an operator can end: a quote in doubt, and a policy that the insurer says it never got. */
@@ -84,7 +84,7 @@ record LedgerAudit(DatabaseAddress database, Ledger ledger, Excuses excuses) {
                         breach);
             }
         });
-        // A key that ran again as a new command would leave its first act without one.
+        // If a key ran again under a new command id, the insurer's first entry would match no command.
         var known = new Guarantee("Every act of the insurer has its command");
         ledger.all().forEach(entry -> known.check(references.contains(entry.reference()), entry::toString));
         return List.of(once, truthful, left, known);

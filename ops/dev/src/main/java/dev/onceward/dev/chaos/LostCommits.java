@@ -15,9 +15,9 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
-/** What one failover lost. It is read from both servers, so it rests on nothing that the services say. */
+/** What one failover lost. It is read from both database servers, independently of what the services report. */
 final class LostCommits {
-    // A standby lags by seconds.
+    // The last minute is enough, as the standby lags only by seconds.
     private static final String RECENT = """
             select id, key, tenant, subject, type, outcomes.id is not null as is_final
             from onceward.commands left join onceward.outcomes using (id)

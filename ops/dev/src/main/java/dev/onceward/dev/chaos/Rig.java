@@ -85,7 +85,7 @@ final class Rig implements AutoCloseable {
         return new Standby(postgres, stack);
     }
 
-    /** Leads the services to a new primary. */
+    /** Points the services' database proxy at a new primary. */
     void switchTo(Postgres primary) {
         postgres = primary;
         databaseProxy.retarget(primary.address().socket());
@@ -100,13 +100,13 @@ final class Rig implements AutoCloseable {
         return postgres.address();
     }
 
-    /** Waits, because a service that starts while its database is gone ends again, as it should. */
+    /** Waits until it is ready, because a service exits if the next fault takes the database down while it starts. */
     void restart(Service service) {
         service.start();
         service.awaitReady();
     }
 
-    /** As a supervisor would. A broker may end itself after a long pause; our services may not. */
+    /** Restarts exited processes. A broker may exit after a long pause; an exit of one of our services is a breach. */
     void restartWhatHasEnded() {
         brokers.forEach(JavaProcess::start);
         services().stream().filter(service -> !service.isAlive()).forEach(service -> {
@@ -119,7 +119,7 @@ final class Rig implements AutoCloseable {
         return Stream.concat(apis.stream(), processors.stream()).toList();
     }
 
-    /** Kafka's tools fail while Kafka itself is recovering, so an operator tries again. */
+    /** Retries the action, because admin requests fail while Kafka is recovering. */
     void onTopic(Consumer<CommandTopic> action) {
         Patience.until("Kafka to take an operator's request", Duration.ofMinutes(2), () -> {
             try {

@@ -8,7 +8,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 
-/** Tells the story a line at a time, and remembers whether every check held. */
+/** Prints the demo's progress, and remembers whether every check held. */
 final class Narrator {
     private final ScheduledExecutorService ticker =
             Executors.newSingleThreadScheduledExecutor(Threads.named("narrator"));

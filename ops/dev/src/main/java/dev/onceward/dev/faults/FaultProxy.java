@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A TCP proxy on loopback that cuts, stalls and swallows on demand. */
+/** A TCP proxy on loopback that can close connections, stall them or drop replies on demand. */
 public final class FaultProxy implements AutoCloseable {
 
     private final ServerSocket listener;
@@ -47,7 +47,7 @@ public final class FaultProxy implements AutoCloseable {
         return listener.getLocalPort();
     }
 
-    /** Leads new connections to another server. */
+    /** Forwards new connections to another server. */
     public void retarget(InetSocketAddress server) {
         target = server;
     }
@@ -74,7 +74,7 @@ public final class FaultProxy implements AutoCloseable {
         flowing.countDown();
     }
 
-    /** Loses one reply, and its connection: the first that holds the text, or that answers a request that holds it. */
+    /** Drops one reply and closes its connection: the first reply that contains the text, or whose request did. */
     public void loseReplyAround(String text) {
         marker.set(text);
     }

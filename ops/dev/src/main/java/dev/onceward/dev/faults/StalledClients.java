@@ -13,6 +13,7 @@ import java.util.List;
 /** Connections to a port on loopback that stop half-way, and stay open until they are closed. */
 public final class StalledClients implements AutoCloseable {
     private static final int CONNECT_MILLIS = 30_000;
+    // Small, so that an unread response soon blocks the server's write.
     private static final int SMALL_RECEIVE_BUFFER = 1_024;
 
     /** Where a client stops. */

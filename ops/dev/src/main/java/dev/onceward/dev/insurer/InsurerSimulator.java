@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * An insurer on loopback. It acts on every request for a quote or a policy, repeated or not. It tells of policies by
+ * An insurer on loopback. It acts on every request for a quote or a policy, repeated or not. It looks up policies by
  * their reference, and deduplicates payments by their {@code Idempotency-Key}.
  *
  * <p>{@code GET /simulator/ledger} shows its ledger. {@code POST /simulator/next/policies/act-and-drop-reply} tells it
@@ -38,7 +38,9 @@ public final class InsurerSimulator implements AutoCloseable {
     public static final String SETTING = "onceward.insurance.provider-url";
 
     private static final Duration LAG = Duration.ofSeconds(3);
+    // Longer than any caller waits.
     private static final Duration HANG = Duration.ofSeconds(30);
+    // The window that CollectPaymentHandler declares.
     private static final Duration DEDUPLICATION = Duration.ofHours(24);
     private static final Map<String, String> NUMBER_MEMBERS =
             Map.of("/quotes", "quoteNumber", "/policies", "policyNumber", "/payments", "transactionId");

@@ -12,7 +12,7 @@ public final class Ledger {
     /**
      * A quote, a policy or a payment.
      *
-     * @param shownFrom until then, look-ups do not tell of it
+     * @param shownFrom until then, look-ups do not return it
      */
     public record Entry(String reference, String path, String number, Mischief mischief, Instant shownFrom) {}
 

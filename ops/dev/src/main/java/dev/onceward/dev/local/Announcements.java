@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.util.Optional;
 import java.util.Properties;
 
-/** What a running stack leaves in its folder for the other commands, until its process ends. */
+/** Writes the files through which other commands find a running stack. They are deleted when its process exits. */
 final class Announcements {
     private static final String CONSOLE_LINK = "console.link";
 

@@ -8,7 +8,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Prints the way in to the console, and nothing else. */
+/** Prints only the console's sign-in link. */
 @CommandLine.Command(name = "console", description = "Prints a link that signs you in to the local stack's console.")
 public final class ConsoleLink implements Runnable {
 

@@ -17,7 +17,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Runs the local key and the console's sign-in by themselves, for services that something else starts. */
+/** Runs only the local token issuer and sign-in provider, for services that are started elsewhere, as by Compose. */
 @CommandLine.Command(name = "issuer", description = "Serves the local key and the console's sign-in, as Compose needs.")
 public final class Issuer implements Callable<Integer> {
 
@@ -52,7 +52,7 @@ public final class Issuer implements Callable<Integer> {
         var issuer = new LocalIssuer(PrivateFolder.make(data.path));
         try (var provider = new LocalProvider(issuer, new InetSocketAddress(listen, port), address, console)) {
             Announcements.ofSignIn(provider, data);
-            // Not the link itself, as this goes to a log.
+            // The link holds a secret and this output goes to a log, so the link is not printed.
             System.out.println("The issuer is ready. `onceward token` prints a token, `onceward console` a way in.");
             Patience.pause(ChronoUnit.CENTURIES.getDuration());
             return 0;

@@ -109,13 +109,13 @@ public final class LocalProvider implements AutoCloseable {
         if (!same(tenant == null ? secret : secretFor(tenant, secret), query.getOrDefault("secret", ""))) {
             visit.text(403, "This link is old or incomplete. " + GET_THE_LINK);
         } else if (!Set.of("secret", "tenant").containsAll(query.keySet())) {
-            // A slip of the finger must not make an administrator of an operator.
+            // A mistyped tenant parameter must not sign an operator in as administrator.
             visit.text(400, "Nothing may be added to the link. For a tenant's operator, ask for one with --tenant.");
         } else {
             visit.header(
                     "Set-Cookie",
                     PASS_COOKIE + "=" + passes.issue(claims(tenant)) + "; Path=/authorize; HttpOnly; SameSite=Lax");
-            // Not to its front page, which would keep whoever is signed in already.
+            // Starts a new sign-in, because the console's front page would keep an existing session.
             visit.redirect(console.resolve("/oauth2/authorization/onceward").toString());
         }
     }
@@ -142,7 +142,7 @@ public final class LocalProvider implements AutoCloseable {
         }
     }
 
-    // The client has no secret. Its verifier shows that it began this sign-in.
+    // The client has no secret. The PKCE verifier proves that it started this sign-in.
     private void token(Visit visit) throws IOException {
         Map<String, String> form = visit.form();
         Optional<Grant> grant = codes.redeem(form.getOrDefault("code", ""))
@@ -151,7 +151,7 @@ public final class LocalProvider implements AutoCloseable {
         if (grant.isEmpty()) {
             visit.json(400, answer.put("error", "invalid_grant").toString());
         } else {
-            // OAuth demands an access token. The console reads only the ID token, so this one opens nothing.
+            // OAuth requires an access token. The console reads only the ID token, so this one is a random dummy.
             answer.put("access_token", Tickets.unguessable())
                     .put("token_type", "Bearer")
                     .put("id_token", issuer.sign("JWT", grant.get().claims().toString()));

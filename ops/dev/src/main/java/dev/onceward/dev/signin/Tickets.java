@@ -8,9 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Random names for values, each good once and for a short time. */
+/** Stores values under random tickets, each of which can be redeemed once and expires soon. */
 final class Tickets<T> {
     private static final Duration LIFETIME = Duration.ofMinutes(2);
+    // Bounds memory, as expired tickets are not cleaned up.
     private static final int MAX_OPEN = 100;
     private static final SecureRandom RANDOM = new SecureRandom();
 
