@@ -235,7 +235,7 @@ public class ApiAutoConfiguration {
                         : Ordered.HIGHEST_PRECEDENCE);
     }
 
-    // By name, as the web server makes its filters early, when the JPA that a handler may need is not there yet.
+    // Registered by bean name: the web server creates its filters before JPA is ready, which a handler may need.
     private static DelegatingFilterProxyRegistrationBean registration(String filter, int order) {
         var registration = new DelegatingFilterProxyRegistrationBean(filter);
         registration.setOrder(order);

@@ -12,7 +12,9 @@ import org.springframework.context.SmartLifecycle;
 
 /** Starts and stops the processor's background work. */
 final class Processor implements SmartLifecycle {
+    // A check takes several requests to Kafka.
     private static final Duration PROGRESS_PAUSE = Duration.ofSeconds(1);
+    // A retry starts at most this much after it is due.
     private static final Duration RELAY_PAUSE = Duration.ofMillis(200);
 
     private record Running(PeriodicTask progress, PeriodicTask relay, PeriodicTask purge) {}

@@ -14,7 +14,6 @@ import dev.onceward.schema.State;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.store.InterventionStore;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.micrometer.tracing.Tracer;
 import jakarta.validation.ConstraintViolationException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -57,7 +56,7 @@ public final class TestEngine implements AutoCloseable {
                 power.wire(transactionManager),
                 CallJournal.NONE,
                 new SimpleMeterRegistry(),
-                new Traces(Tracer.NOOP));
+                Traces.NONE);
         intake = new TestIntake(database, beans);
     }
 

@@ -8,6 +8,7 @@ import dev.onceward.intake.records.Waiters;
 import dev.onceward.intake.validation.InvalidPayloadException;
 import dev.onceward.intake.validation.PayloadValidator;
 import dev.onceward.runtime.json.Json;
+import dev.onceward.runtime.tracing.TraceHeaders;
 import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.store.BacklogStore;
@@ -41,7 +42,8 @@ final class TestIntake implements AutoCloseable {
     <P> UUID submit(ScopedKey key, Class<P> payloadClass, P payload) {
         Intake.Receipt receipt;
         try {
-            receipt = intake.submit(new Intake.Request(key, payloadClass, Json.write(payload), null, false))
+            receipt = intake.submit(
+                            new Intake.Request(key, payloadClass, Json.write(payload), TraceHeaders.NONE, false))
                     .join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof InvalidPayloadException invalid) {

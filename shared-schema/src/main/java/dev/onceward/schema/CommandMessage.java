@@ -19,7 +19,7 @@ public record CommandMessage(Submission submission, Instant createdAt, int faile
     /** For a topic that is too small for the request. The command still runs, from its record. */
     public CommandMessage withoutRequest() {
         var bare = new Submission(
-                submission.id(), submission.key(), submission.fingerprint(), new byte[0], submission.traceparent());
+                submission.id(), submission.key(), submission.fingerprint(), new byte[0], submission.trace());
         return new CommandMessage(bare, createdAt, failedAttempts, sentAt);
     }
 }

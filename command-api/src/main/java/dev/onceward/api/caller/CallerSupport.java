@@ -23,10 +23,10 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 /** Gives a controller method its {@link Caller}. Without a good token the method is not called, and we answer. */
 public final class CallerSupport
         implements WebMvcConfigurer, HandlerMethodArgumentResolver, HandlerExceptionResolver, Ordered {
-    private final Authenticator callers;
+    private final Authenticator authenticator;
 
-    public CallerSupport(Authenticator callers) {
-        this.callers = callers;
+    public CallerSupport(Authenticator authenticator) {
+        this.authenticator = authenticator;
     }
 
     @Override
@@ -46,7 +46,8 @@ public final class CallerSupport
             NativeWebRequest request,
             @Nullable WebDataBinderFactory binders) {
         try {
-            return callers.identify(requireNonNull(request.getNativeRequest(HttpServletRequest.class)))
+            return authenticator
+                    .identify(requireNonNull(request.getNativeRequest(HttpServletRequest.class)))
                     .join()
                     .caller();
         } catch (CompletionException e) {

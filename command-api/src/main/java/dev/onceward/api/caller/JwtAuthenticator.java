@@ -40,6 +40,7 @@ public final class JwtAuthenticator implements Authenticator {
     private final ClaimSettings claims;
 
     private final DefaultBearerTokenResolver bearer = new DefaultBearerTokenResolver();
+    // A twentieth of the heap, counting about 400 bytes for the objects around each header.
     private final Cache<String, Verified> verified = Caffeine.newBuilder()
             .maximumWeight(Runtime.getRuntime().maxMemory() / 20)
             .weigher((String header, Verified token) -> header.length() + 400)

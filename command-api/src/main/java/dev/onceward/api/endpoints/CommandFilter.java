@@ -21,14 +21,14 @@ import java.util.concurrent.CompletableFuture;
 /** Answers our paths and passes all others on. As a filter it spares them the cost of Spring MVC's dispatch. */
 public final class CommandFilter extends HttpFilter {
     private final transient Routes routes;
-    private final transient Authenticator callers;
+    private final transient Authenticator authenticator;
     private final transient Capacity capacity;
     private final transient Refusals refusals;
 
-    public CommandFilter(Routes routes, Authenticator callers, Capacity capacity, MeterRegistry meters) {
+    public CommandFilter(Routes routes, Authenticator authenticator, Capacity capacity, MeterRegistry meters) {
         refusals = new Refusals(meters);
         this.routes = routes;
-        this.callers = callers;
+        this.authenticator = authenticator;
 
         this.capacity = capacity;
     }
@@ -54,7 +54,7 @@ public final class CommandFilter extends HttpFilter {
             exchange.refuseUnread(Refusal.busy().answer());
             return;
         }
-        CompletableFuture<Identity> identity = completedFuture(request).thenCompose(callers::identify);
+        CompletableFuture<Identity> identity = completedFuture(request).thenCompose(authenticator::identify);
         if (identity.isDone()) {
             serve(exchange, endpoint, identity);
         } else {

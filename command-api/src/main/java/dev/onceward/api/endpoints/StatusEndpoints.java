@@ -50,7 +50,8 @@ public final class StatusEndpoints implements AutoCloseable {
 
     private final TypeScopes scopes;
     private final MeterRegistry meters;
-    // Listing may scan a backlog, and cancelling may wait for a handler. Neither may do so in a shared batch.
+    // Listing may scan a backlog, and cancelling may wait for a handler, so neither shares a batch with other reads.
+    // Four threads leave most of a default pool of ten connections to the rest.
     private final ExecutorService slowStatements =
             new ThreadPoolExecutor(4, 4, 0, SECONDS, new ArrayBlockingQueue<>(1_000), Threads.named("list and cancel"));
 

@@ -11,6 +11,7 @@ import dev.onceward.api.http.Refusal;
 import dev.onceward.api.http.RequestBody;
 import dev.onceward.handler.CommandType;
 import dev.onceward.intake.Intake;
+import dev.onceward.runtime.tracing.TraceHeaders;
 import dev.onceward.runtime.tracing.Traces;
 import dev.onceward.schema.CommandRecord;
 import dev.onceward.schema.ScopedKey;
@@ -19,7 +20,6 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.tracing.Span;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** The POST of one command type. */
 public final class SubmitEndpoint implements Endpoint {
@@ -49,8 +49,8 @@ public final class SubmitEndpoint implements Endpoint {
         this.traces = traces;
         spanName = "POST " + type.path();
         accepted = meters.counter("onceward.commands.accepted", "type", type.name());
-        State.REJECTED.entries(
-                type.name(), meters); // Cancellations count there, and every metric exists from the start.
+        // Cancellations count there, and every metric exists from the start.
+        State.REJECTED.entries(type.name(), meters);
         replays = meters.counter("idempotency.replay", "endpoint", type.path());
         inProgress = meters.counter("idempotency.in_progress", "endpoint", type.path());
         mismatches = meters.counter("idempotency.hash_mismatch", "endpoint", type.path());
@@ -60,9 +60,9 @@ public final class SubmitEndpoint implements Endpoint {
     public CompletableFuture<Answer> answer(Exchange exchange, Identity identity) {
         scopes.require(identity, type.name());
         var key = new ScopedKey(identity.caller(), type.name(), IdempotencyKey.of(exchange.request()));
-        String received = Traces.valid(exchange.request().getHeader("traceparent"));
+        TraceHeaders received = TraceHeaders.w3c(exchange.request()::getHeader);
         CompletableFuture<byte[]> arriving = RequestBody.read(exchange);
-        Span span = traces.serve(spanName, received);
+        Span span = traces.serve(spanName, exchange.request()::getHeader);
         CompletableFuture<Answer> answer = arriving.thenCompose(body -> submit(exchange, key, body, span, received));
         return span.isNoop()
                 ? answer
@@ -72,12 +72,12 @@ public final class SubmitEndpoint implements Endpoint {
     }
 
     private CompletableFuture<Answer> submit(
-            Exchange exchange, ScopedKey key, byte[] body, Span span, @Nullable String received) {
+            Exchange exchange, ScopedKey key, byte[] body, Span span, TraceHeaders received) {
         var request = new Intake.Request(
                 key,
                 type.payload(),
                 body,
-                Traces.handOn(span, received),
+                traces.handOn(span, received),
                 !exchange.patience().isZero());
         return intake.submit(request).thenCompose(receipt -> {
             if (!span.isNoop()) {

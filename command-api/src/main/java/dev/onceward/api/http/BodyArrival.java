@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** How far a request's body has come. While it is on its way, it may be ended for a pause, or for another's sake. */
+/** How much of a request's body has arrived. The request is ended if the body pauses, or if others need its place. */
 final class BodyArrival {
     // Shorter than the container's own limit, which closes the connection without an answer.
     private static final Duration MAX_PAUSE = Duration.ofSeconds(10);

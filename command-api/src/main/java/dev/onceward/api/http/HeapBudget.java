@@ -8,12 +8,13 @@ public final class HeapBudget {
     private static final long FIXED_BYTES = 88 * MIB;
     // What Tomcat's buffers take, measured. A connection takes them with a request's first byte, long before we see it.
     private static final long CONNECTION_BYTES = 108 * KIB;
+    // A very small heap still serves some, and a large one stays within common limits on open files.
     private static final int MIN_CONNECTIONS = 120;
     private static final int MAX_CONNECTIONS = 22_000;
 
     private HeapBudget() {}
 
-    /** For the bodies of all open requests and answers. */
+    /** For the bodies of all open requests and answers. Parsing and publishing copy each several times. */
     public static int bodyBytes() {
         return (int) Math.min(Runtime.getRuntime().maxMemory() / 24, 256 * MIB);
     }

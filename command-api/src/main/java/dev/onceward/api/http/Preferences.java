@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads {@code Prefer: wait=N} (RFC 7240). */
 final class Preferences {
+    // Below the 30 s after which many proxies give up.
     static final Duration MAX_WAIT = Duration.ofSeconds(25);
 
     private static final Pattern WAIT =

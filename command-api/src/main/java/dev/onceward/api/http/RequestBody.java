@@ -17,6 +17,7 @@ import org.springframework.http.MediaType;
 
 /** Reads a JSON body as it arrives, so that a slow client holds no thread, and only the bytes that it has sent. */
 public final class RequestBody implements ReadListener {
+    // The size of Tomcat's own buffer.
     private static final int CHUNK_BYTES = 8 * 1024;
 
     private final Exchange exchange;

@@ -26,6 +26,7 @@ import reactor.core.publisher.Mono;
 
 /** Keeps a {@link Marker} for each unfinished command that was just asked about. Any trouble means "ask PostgreSQL". */
 final class RedisShield implements RecordSource, AutoCloseable {
+    // A slower Redis would save nothing over PostgreSQL.
     private static final Duration TIME_LIMIT = Duration.ofMillis(100);
     private static final Duration CHECK_PAUSE = Duration.ofSeconds(1);
 
@@ -72,7 +73,7 @@ final class RedisShield implements RecordSource, AutoCloseable {
         return behind.await(record, patience).thenCompose(this::unmarkIfFinal);
     }
 
-    // Before its client hears of it, so that no API calls it unfinished again.
+    // The marker goes before the client gets the outcome, so that no API reports the command as unfinished afterwards.
     private CompletableFuture<CommandRecord> unmarkIfFinal(CommandRecord record) {
         if (!record.state().isFinal()) {
             return completedFuture(record);

@@ -33,11 +33,16 @@ import org.slf4j.LoggerFactory;
 /** One consumer's time in the group. Only its own thread calls it. */
 final class ConsumerSession implements ConsumerRebalanceListener, AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(ConsumerSession.class);
+    // Several full batches, so that workers never wait for a poll. It bounds the memory of the engine's queues.
     private static final int MAX_OPEN_DELIVERIES = 10_000;
-    // A command that killed the last owner lies just past the committed offset, or gets there with each restart.
+    // If a command crashed the partition's last owner, its message lies just past the committed offset, or comes
+    // closer to it with each restart. So only the first messages are checked for that.
     private static final int MAX_INHERITED_PER_PARTITION = 2_000;
+    // Bounds how long a stop or a commit waits for an idle poll.
     private static final Duration POLL_TIME = Duration.ofMillis(100);
+    // After a crash, what finished in this time is delivered again, and skipped.
     private static final Duration COMMIT_INTERVAL = Duration.ofMillis(250);
+    // A rebalance waits this long at most for our last commit.
     private static final Duration FAREWELL_TIME = Duration.ofSeconds(2);
 
     private final Consumer<byte[], byte[]> consumer;
@@ -90,7 +95,7 @@ final class ConsumerSession implements ConsumerRebalanceListener, AutoCloseable 
             List<ConsumerRecord<byte[], byte[]>> polled = records.records(partition);
             long inherited = inheritedBelow.computeIfAbsent(partition, first -> endOfInheritance(first, polled));
             for (ConsumerRecord<byte[], byte[]> record : polled) {
-                // A call's notice is there for a restore, and asks for nothing.
+                // A call notice serves only the check for lost commits, and needs no handler.
                 if (!new ReceivedMessage(record).isCallNotice()) {
                     read(record, record.offset() < inherited)
                             .ifPresentOrElse(deliveries::add, () -> unreadable.add(record));

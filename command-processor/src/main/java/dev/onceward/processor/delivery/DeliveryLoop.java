@@ -33,7 +33,7 @@ public final class DeliveryLoop {
     private final LongSupplier topicGeneration;
     private final DeadLetters deadLetters;
     private volatile @Nullable ExecutorService thread;
-    private volatile @Nullable ConsumerSession membership;
+    private volatile @Nullable ConsumerSession session;
 
     /** The generation changes when the topic is made anew, which makes a consumer's positions meaningless. */
     public DeliveryLoop(Engine engine, KafkaClients kafka, LongSupplier topicGeneration, MeterRegistry meters) {
@@ -55,7 +55,7 @@ public final class DeliveryLoop {
     }
 
     public boolean hasJoined() {
-        ConsumerSession current = membership;
+        ConsumerSession current = session;
         return current != null && current.hasJoined();
     }
 
@@ -75,12 +75,12 @@ public final class DeliveryLoop {
         long generation = topicGeneration.getAsLong();
         Consumer<byte[], byte[]> consumer = kafka.newConsumer();
         try (var joined = new ConsumerSession(consumer, kafka, engine, deadLetters)) {
-            membership = joined;
+            session = joined;
             while (!stopped.getAsBoolean() && generation == topicGeneration.getAsLong()) {
                 joined.pollOnce();
             }
         } finally {
-            membership = null;
+            session = null;
         }
     }
 }

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConsumerProgress {
 
+    // A new topic takes a moment to reach the brokers' metadata.
     private static final Duration TIME_TO_APPEAR = Duration.ofMillis(500);
 
     private record Mark(Instant time, Map<TopicPartition, Long> ends) {}

@@ -15,7 +15,7 @@ import org.apache.kafka.common.errors.RecordTooLargeException;
 
 /** Publishes from the records. Every processor runs one. What it fails to publish counts as lost, and comes round again. */
 public final class Relay {
-    private final OutboxStore due;
+    private final OutboxStore outbox;
     private final Publisher publisher;
     private final ConsumerProgress progress;
     private final Counter scheduled;
@@ -23,7 +23,7 @@ public final class Relay {
     private Instant searchedThrough = Instant.EPOCH;
 
     public Relay(Database database, Publisher publisher, ConsumerProgress progress, MeterRegistry meters) {
-        due = new OutboxStore(database);
+        outbox = new OutboxStore(database);
         this.publisher = publisher;
         this.progress = progress;
         scheduled = meters.counter("onceward.relay.published", "reason", "scheduled");
@@ -34,9 +34,9 @@ public final class Relay {
         Instant consumedThrough = progress.consumedThrough();
         boolean more = true;
         while (more) {
-            more = publish(due.takeScheduled(), scheduled);
+            more = publish(outbox.takeScheduled(), scheduled);
             if (consumedThrough.isAfter(searchedThrough)) {
-                if (publish(due.takeLost(consumedThrough), lost)) {
+                if (publish(outbox.takeLost(consumedThrough), lost)) {
                     more = true;
                 } else {
                     searchedThrough = consumedThrough;

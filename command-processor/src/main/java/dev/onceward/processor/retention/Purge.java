@@ -6,10 +6,9 @@ import dev.onceward.schema.database.Database;
 import dev.onceward.schema.store.PurgeStore;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Duration;
 import java.util.function.IntSupplier;
 
-/** Purges in two stages and in small transactions.  */
+/** Drops expired results, and later their keys, in small transactions. */
 public final class Purge {
     // Small, so that no retry waits long for a row that is being purged.
     private static final int BATCH_SIZE = 500;
@@ -42,7 +41,7 @@ public final class Purge {
         purged.increment(count);
         boolean more = count == BATCH_SIZE;
         if (more) {
-            Threads.pause(Duration.ofNanos(System.nanoTime() - start).multipliedBy(REST_FACTOR));
+            Threads.restAfterWork(start, REST_FACTOR);
         }
         return more;
     }

@@ -6,6 +6,7 @@ import dev.onceward.intake.records.RecordSource;
 import dev.onceward.intake.validation.InvalidPayloadException;
 import dev.onceward.intake.validation.PayloadValidator;
 import dev.onceward.intake.validation.PayloadValidator.Inspection;
+import dev.onceward.runtime.tracing.TraceHeaders;
 import dev.onceward.schema.CommandRecord;
 import dev.onceward.schema.Fingerprint;
 import dev.onceward.schema.Ids;
@@ -13,22 +14,16 @@ import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.Submission;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** The one way in for a command, behind HTTP and the test kit alike. */
 public final class Intake {
     /**
      * What a caller has sent.
      *
-     * @param traceparent the W3C trace context to store with it
+     * @param trace is stored with it
      * @param waits whether the caller is going to wait for the outcome
      */
-    public record Request(
-            ScopedKey key,
-            Class<?> payloadClass,
-            byte[] body,
-            @Nullable String traceparent,
-            boolean waits) {}
+    public record Request(ScopedKey key, Class<?> payloadClass, byte[] body, TraceHeaders trace, boolean waits) {}
 
     /** How a request relates to the record under its key. */
     public enum Match {
@@ -60,7 +55,7 @@ public final class Intake {
         Fingerprint fingerprint = inspection.fingerprint();
         CompletableFuture<Admission> admitted = inspection.errors().isEmpty()
                 ? records.admit(
-                        new Submission(Ids.next(), request.key(), fingerprint, request.body(), request.traceparent()),
+                        new Submission(Ids.next(), request.key(), fingerprint, request.body(), request.trace()),
                         request.waits())
                 : loader.existingOr(request.key(), () -> new InvalidPayloadException(inspection));
         return admitted.thenApply(admission -> new Receipt(admission.record(), match(admission, fingerprint)));

@@ -21,7 +21,6 @@ final class CloudEvents {
     static final String FINGERPRINT = "ce_fingerprint";
     static final String FAILED_ATTEMPTS = "ce_failedattempts";
     static final String CALL = "ce_call";
-    static final String TRACEPARENT = "traceparent";
 
     private final ProducerRecord<byte[], byte[]> record;
 
@@ -34,7 +33,7 @@ final class CloudEvents {
     static ProducerRecord<byte[], byte[]> of(CommandMessage message, String topic) {
         Submission command = message.submission();
         ScopedKey key = command.key();
-        return new CloudEvents(topic, key.key(), message.sentAt(), command.request())
+        var event = new CloudEvents(topic, key.key(), message.sentAt(), command.request())
                 .header(ID, command.id())
                 .header(TYPE, key.type())
                 .header(TIME, message.createdAt())
@@ -43,9 +42,9 @@ final class CloudEvents {
                 .header(PRINCIPAL, key.caller().subject())
                 .header(KEY, key.key())
                 .header(FINGERPRINT, command.fingerprint())
-                .header(FAILED_ATTEMPTS, message.failedAttempts() > 0 ? message.failedAttempts() : null)
-                .header(TRACEPARENT, command.traceparent())
-                .record;
+                .header(FAILED_ATTEMPTS, message.failedAttempts() > 0 ? message.failedAttempts() : null);
+        command.trace().byName().forEach(event::header);
+        return event.record;
     }
 
     /** Its command's key puts it behind that command's own message. */

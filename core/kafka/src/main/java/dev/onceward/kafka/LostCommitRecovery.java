@@ -24,9 +24,10 @@ import org.springframework.dao.DataAccessException;
  */
 public final class LostCommitRecovery implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(LostCommitRecovery.class);
+    // After a restart of the database, requests get 503 until the next look.
     private static final Duration PAUSE = Duration.ofMillis(500);
     private static final Duration KAFKA_PATIENCE = Duration.ofSeconds(5);
-    // Longer than the few requests that come before Kafka's first batch.
+    // The check's transaction is idle while it waits for Kafka, which takes several requests to give its first batch.
     private static final Duration MAX_PAUSE_IN_CHECK = KAFKA_PATIENCE.multipliedBy(6);
 
     private final Database database;
@@ -85,7 +86,8 @@ public final class LostCommitRecovery implements AutoCloseable {
         }
     }
 
-    // The topic shows neither an outcome, nor a record whose message never got there. Only their writer misses those.
+    // The topic shows neither an outcome, nor a record whose message never got there. Only the process that wrote
+    // those can notice their loss.
     private void meet(Standing standing) {
 
         timeline = incarnation.timeline();

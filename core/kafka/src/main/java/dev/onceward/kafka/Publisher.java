@@ -49,7 +49,7 @@ public final class Publisher implements AutoCloseable {
                 .toList());
     }
 
-    /** The same for the notice of a call.  */
+    /** The same for the notice of a call. */
     public CompletableFuture<Boolean> publish(CallNotice notice, String key) {
         return sendAll(List.of(CloudEvents.of(notice, key, clients.settings().topic())))
                 .get(0);

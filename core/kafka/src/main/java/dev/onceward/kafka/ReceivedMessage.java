@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.onceward.handler.Caller;
 import dev.onceward.runtime.json.InvalidBodyException;
 import dev.onceward.runtime.json.StrictJson;
+import dev.onceward.runtime.tracing.TraceHeaders;
 import dev.onceward.schema.CallNotice;
 import dev.onceward.schema.CommandMessage;
 import dev.onceward.schema.Fingerprint;
@@ -63,7 +64,7 @@ public record ReceivedMessage(ConsumerRecord<byte[], byte[]> record) {
                     key,
                     fingerprint,
                     request,
-                    header(CloudEvents.TRACEPARENT).orElse(null));
+                    TraceHeaders.w3c(name -> header(name).orElse(null)));
             return Optional.of(CommandMessage.first(submission, Instant.parse(required(CloudEvents.TIME))))
                     .filter(whole -> fingerprint.toString().equals(required(CloudEvents.FINGERPRINT)));
         } catch (NoSuchElementException | DateTimeParseException | InvalidBodyException e) {

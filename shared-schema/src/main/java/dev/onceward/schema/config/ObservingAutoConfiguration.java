@@ -5,6 +5,7 @@ import dev.onceward.schema.database.Database;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.tracing.Tracer;
+import io.micrometer.tracing.propagation.Propagator;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Bean;
@@ -13,8 +14,9 @@ import org.springframework.context.annotation.Bean;
 @AutoConfiguration
 public class ObservingAutoConfiguration {
     @Bean
-    Traces oncewardTraces(ObjectProvider<Tracer> tracer) {
-        return new Traces(tracer.getIfAvailable(() -> Tracer.NOOP));
+    Traces oncewardTraces(ObjectProvider<Tracer> tracer, ObjectProvider<Propagator> propagators) {
+        Propagator propagator = propagators.getIfUnique();
+        return propagator == null ? Traces.NONE : new Traces(tracer.getIfAvailable(() -> Tracer.NOOP), propagator);
     }
 
     @Bean

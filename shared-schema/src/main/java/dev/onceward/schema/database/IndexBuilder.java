@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.io.Resource;
@@ -27,7 +28,8 @@ public final class IndexBuilder implements AutoCloseable {
     // Between two looks at a build that another process has begun, or that has failed.
     private static final Duration PAUSE = Duration.ofSeconds(5);
 
-    // A build that was cut off leaves an invalid index, and so does one that is under way. Only that holds this lock.
+    // A build that was cut off leaves an invalid index, and so does one that is under way. Only the latter holds this
+    // lock.
     private static final String STANDING = """
             select indexrelid::regclass::text as name, indisvalid as is_valid,
                    exists (select from pg_locks
@@ -42,7 +44,7 @@ public final class IndexBuilder implements AutoCloseable {
 
     private final Database database;
     private final List<Index> missing = new ArrayList<>();
-    private final PeriodicTask task;
+    private final @Nullable PeriodicTask task;
 
     /** Takes Flyway's locations. */
     public IndexBuilder(Database database, List<String> locations) throws IOException {
@@ -56,12 +58,16 @@ public final class IndexBuilder implements AutoCloseable {
                         file.getContentAsString(UTF_8)));
             }
         }
-        task = new PeriodicTask("building of indexes", PAUSE, () -> missing.removeIf(this::isBuilt));
+        task = missing.isEmpty()
+                ? null
+                : new PeriodicTask("building of indexes", PAUSE, () -> missing.removeIf(this::isBuilt));
     }
 
     @Override
     public void close() {
-        task.close();
+        if (task != null) {
+            task.close();
+        }
     }
 
     private boolean isBuilt(Index index) {

@@ -2,6 +2,7 @@ package dev.onceward.schema.store;
 
 import dev.onceward.handler.Caller;
 import dev.onceward.handler.Command;
+import dev.onceward.runtime.tracing.TraceHeaders;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Rows;
 import java.sql.ResultSet;
@@ -9,7 +10,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** Claims commands by locking their rows, in the transaction of their handler. */
 public final class ClaimStore {
@@ -31,7 +31,7 @@ public final class ClaimStore {
               select id, attempts from claimed where attempts > 0
             )
             select id, (select attempts from retried where id = command.id) as attempts,
-                   tenant, subject, key, created_at, request, traceparent, (select pg_current_xact_id()::xid) as xid
+                   tenant, subject, key, created_at, request, traceparent, trace_headers, (select pg_current_xact_id()::xid) as xid
             from limits, onceward.commands as command
             where id = any(array(select id from claimed))
             order by id
@@ -50,7 +50,7 @@ public final class ClaimStore {
      *
      * @param transactionId PostgreSQL's id for the transaction that holds the lock
      */
-    public record Claim(Command<byte[]> command, @Nullable String traceparent, String transactionId) {}
+    public record Claim(Command<byte[]> command, TraceHeaders trace, String transactionId) {}
 
     private final Database database;
 
@@ -90,6 +90,6 @@ public final class ClaimStore {
                 Rows.instant(row, "created_at"),
                 row.getInt("attempts") + 1,
                 row.getBytes("request"));
-        return new Claim(command, row.getString("traceparent"), row.getString("xid"));
+        return new Claim(command, Rows.trace(row), row.getString("xid"));
     }
 }

@@ -26,7 +26,7 @@ public final class CrashStore {
             returning id
             """;
 
-    // Its first crash may have been another command's, so that one does not count towards the limit.
+    // The first crash does not count towards the limit: the command ran beside others, which may have caused it.
     private static final String PARK_IF_GUILTY = """
             update onceward.unfinished
             set state = case when state = 'pending' then 'parked' else 'awaiting_verification' end,

@@ -35,8 +35,7 @@ public final class EndingStore {
     private final Consumer<List<UUID>> wakeWaiters;
 
     /**
-     * The second argument is called inside the transaction, and must wake nobody before its commit
-     */
+     * The second argument is called inside the transaction, and must wake nobody before its commit. */
     public EndingStore(Database database, Consumer<List<UUID>> wakeWaiters) {
         this.database = database;
         this.wakeWaiters = wakeWaiters;

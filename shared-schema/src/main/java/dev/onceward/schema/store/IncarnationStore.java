@@ -26,18 +26,18 @@ public final class IncarnationStore {
             """;
     // Nothing was written before the last check that it did not see. What is older than a key may have been purged.
     private static final String LOSS_BEGINS_AFTER = """
-            select greatest(checked_at - interval '1 second', now() - ?::interval,
-                            (select created_at from onceward.commands order by id desc limit 1) - ?::interval) as time
+            select greatest(checked_at - interval '1 second', now() - :keyRetention::interval,
+                            (select created_at from onceward.commands order by id desc limit 1) - :margin::interval) as time
             from onceward.incarnation
             """;
     private static final String MARK_CHECKED = """
             update onceward.incarnation
-            set started_at = pg_postmaster_start_time(), table_oid = tableoid, timeline = ?, checked_at = clock_timestamp()
+            set started_at = pg_postmaster_start_time(), table_oid = tableoid, timeline = :timeline, checked_at = clock_timestamp()
             returning true
             """;
     private static final String NOTE_TIMELINE = """
-            update onceward.incarnation set timeline = ?
-            where timeline is null and started_at = pg_postmaster_start_time() and started_at = ?
+            update onceward.incarnation set timeline = :timeline
+            where timeline is null and started_at = pg_postmaster_start_time() and started_at = :startedAt
             returning true
             """;
     private static final String TIMELINE = "select left(pg_walfile_name(pg_current_wal_lsn()), 8)";
@@ -85,16 +85,22 @@ public final class IncarnationStore {
     }
 
     public void noteTimeline(Standing checked, String timeline) {
-        database.change(NOTE_TIMELINE, timeline, checked.startedAt());
+        database.sql(NOTE_TIMELINE)
+                .param("timeline", timeline)
+                .param("startedAt", checked.startedAt())
+                .count();
     }
 
     /** A time before the message of every commit that the database may have lost. */
     public Instant lossBeginsAfter(Duration keyRetention) {
-        return database.queryOne(LOSS_BEGINS_AFTER, row -> Rows.instant(row, "time"), keyRetention, MARGIN);
+        return database.sql(LOSS_BEGINS_AFTER)
+                .param("keyRetention", keyRetention)
+                .param("margin", MARGIN)
+                .single(row -> Rows.instant(row, "time"));
     }
 
     public void markChecked(@Nullable String timeline) {
-        database.change(MARK_CHECKED, timeline);
+        database.sql(MARK_CHECKED).param("timeline", timeline).count();
     }
 
     private static Standing standing(ResultSet row) throws SQLException {

@@ -16,7 +16,7 @@ public final class LossStore {
 
     // Several processes may notice the same one.
     private static final String NOTE = """
-            insert into onceward.losses as loss (started_at, restored, doubted) values (pg_postmaster_start_time(), ?, ?)
+            insert into onceward.losses as loss (started_at, restored, doubted) values (pg_postmaster_start_time(), :restored, :doubted)
             on conflict (started_at) do update
             set restored = loss.restored + excluded.restored, doubted = loss.doubted + excluded.doubted
             returning id
@@ -39,7 +39,10 @@ public final class LossStore {
 
     /** Notes that the server's present run lacks commits. */
     public UUID note(long restored, long doubted) {
-        return database.queryOne(NOTE, Rows::id, restored, doubted);
+        return database.sql(NOTE)
+                .param("restored", restored)
+                .param("doubted", doubted)
+                .single(Rows::id);
     }
 
     /** Whether any process has noted that. */

@@ -25,15 +25,15 @@ public final class OutboxStore {
     private static final String TAKE = """
             with due as (
               select id, publish_at, request_bytes from onceward.unfinished
-              where in_flight = ? and publish_at <= coalesce(?::timestamptz, now())
+              where in_flight = :inFlight and publish_at <= coalesce(:dueBy::timestamptz, now())
               order by publish_at
-              limit ?
+              limit :limit
               for update skip locked
             ), fitting as (
               select id, sum(request_bytes) over (order by publish_at, id) - request_bytes as bytes_before from due
             ), taken as (
-              update onceward.unfinished set in_flight = true, publish_at = now() + ?::interval
-              where id = any(array(select id from fitting where bytes_before < ?))
+              update onceward.unfinished set in_flight = true, publish_at = now() + :grace::interval
+              where id = any(array(select id from fitting where bytes_before < :maxBytes))
               returning id, attempts
             )
             select command.*, attempts, now()
@@ -80,17 +80,18 @@ public final class OutboxStore {
     }
 
     private List<CommandMessage> take(boolean inFlight, @Nullable Instant dueBy) {
-        return database.query(
-                TAKE, OutboxStore::read, inFlight, dueBy, BATCH_SIZE, SubmissionStore.PUBLISHING_GRACE, BATCH_BYTES);
+        return database.sql(TAKE)
+                .param("inFlight", inFlight)
+                .param("dueBy", dueBy)
+                .param("limit", BATCH_SIZE)
+                .param("grace", SubmissionStore.PUBLISHING_GRACE)
+                .param("maxBytes", BATCH_BYTES)
+                .list(OutboxStore::read);
     }
 
     private static CommandMessage read(ResultSet row) throws SQLException {
         var submission = new Submission(
-                Rows.id(row),
-                ScopedKey.from(row),
-                Fingerprint.from(row),
-                row.getBytes("request"),
-                row.getString("traceparent"));
+                Rows.id(row), ScopedKey.from(row), Fingerprint.from(row), row.getBytes("request"), Rows.trace(row));
         return new CommandMessage(
                 submission, Rows.instant(row, "created_at"), row.getInt("attempts"), Rows.instant(row, "now"));
     }

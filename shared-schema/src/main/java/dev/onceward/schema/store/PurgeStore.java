@@ -8,12 +8,12 @@ public final class PurgeStore {
     private static final String DROP_RESULTS = """
             with expired as (
               select id from onceward.outcomes
-              where body is not null and completed_at < now() - ?::interval
+              where body is not null and completed_at < now() - :age::interval
               order by completed_at
-              limit ?
+              limit :limit
               for update skip locked
             ), requests as (
-              update onceward.commands set request = null, traceparent = null
+              update onceward.commands set request = null, traceparent = null, trace_headers = null
               where id = any(array(select id from expired))
             ), responses as (
               update onceward.evidence set response = null where command_id = any(array(select id from expired))
@@ -26,10 +26,10 @@ public final class PurgeStore {
     private static final String DROP_KEYS = """
             with expired as (
               select id from onceward.outcomes
-              where body is null and completed_at < now() - ?::interval
+              where body is null and completed_at < now() - :age::interval
                 and id <> all(array(select command_id from onceward.evidence where %s))
               order by completed_at
-              limit ?
+              limit :limit
               for update skip locked
             ), keys as (
               delete from onceward.commands where id = any(array(select id from expired))
@@ -52,11 +52,14 @@ public final class PurgeStore {
 
     /** Drops the bodies of at most that many commands. Returns how many. */
     public int dropResults(Duration age, int limit) {
-        return database.change(DROP_RESULTS, age, limit);
+        return database.sql(DROP_RESULTS)
+                .param("age", age)
+                .param("limit", limit)
+                .count();
     }
 
     /** Drops the rest of at most that many commands, which frees their keys. Returns how many. */
     public int dropKeys(Duration age, int limit) {
-        return database.change(DROP_KEYS, age, limit);
+        return database.sql(DROP_KEYS).param("age", age).param("limit", limit).count();
     }
 }

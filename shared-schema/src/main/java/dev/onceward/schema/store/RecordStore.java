@@ -25,26 +25,23 @@ public final class RecordStore {
     private static final String BODY = "length(body) as body_bytes, case when length(body) <= %d then body end as body"
             .formatted(MAX_INLINE_BYTES);
 
-    // Each "offset 0" keeps a join a look-up by primary key, whatever the statistics say.
     private static final String WHOLE = """
-            select found.id, tenant, subject, type, key, fingerprint_version, fingerprint, created_at, completed_at,
-                   coalesce(outcome.state, open.state) as state, coalesce(outcome.attempts, open.attempts) as attempts, %s
-            from %s
-            left join lateral (select * from onceward.outcomes where id = found.id offset 0) as outcome on true
-            left join lateral (select state, attempts from onceward.unfinished
-                               where id = found.id and outcome.id is null offset 0) as open on true
+            select %s, fingerprint_version, fingerprint, %s
+            from %%s
+            %s
             where coalesce(outcome.state, open.state) is not null
-            """;
+            """.formatted(CommandView.COLUMNS, BODY, CommandView.JOINS);
     private static final String BY_ID =
-            WHOLE.formatted(BODY, "(select * from onceward.commands where id = any(?) offset 0) as found");
-    private static final String BY_KEY = WHOLE.formatted(BODY, """
-            (select unnest(?::text[]), unnest(?::text[]), unnest(?::text[]), unnest(?::text[])) as wanted (k, t, s, ty),
-            lateral (select * from onceward.commands where (key, tenant, subject, type) = (k, t, s, ty) offset 0) as found""");
+            WHOLE.formatted("(select * from onceward.commands where id = any(:ids) offset 0) as command");
+    private static final String BY_KEY = WHOLE.formatted("""
+            (select unnest(:keys::text[]), unnest(:tenants::text[]), unnest(:subjects::text[]), unnest(:types::text[]))
+              as wanted (k, t, s, ty),
+            lateral (select * from onceward.commands where (key, tenant, subject, type) = (k, t, s, ty) offset 0) as command""");
 
     // Waiters' ids are neighbours, and have mostly just ended. So one walk along one index usually finds them all.
     private static final String STATES = """
             with wanted as materialized (
-              select ?::uuid[] as ids
+              select :ids::uuid[] as ids
             ), ended as materialized (
               select id, completed_at, state, attempts, %s
               from onceward.outcomes where id = any((select ids from wanted)::uuid[])
@@ -57,9 +54,9 @@ public final class RecordStore {
 
     private static final String LIST = """
             select id from onceward.unfinished
-            where tenant = ? and subject = ? and state = ? and id > ? %s
+            where tenant = :tenant and subject = :subject and state = :state and id > :after %s
             order by id
-            limit ?
+            limit :limit
             """;
     private static final String LIST_PENDING = LIST.formatted("");
     // Repeating the index's condition lets a plan that is made for any state use it.
@@ -75,39 +72,42 @@ public final class RecordStore {
 
     /** Each of these three hands over one record at a time, so that large bodies are never in memory together. */
     public void findByIds(Collection<UUID> ids, Consumer<CommandRecord> found) {
-        handOver(database.query(BY_ID, RecordStore::whole, (Object) ids.toArray(UUID[]::new)), found);
+        handOver(database.sql(BY_ID).param("ids", ids.toArray(UUID[]::new)).list(RecordStore::whole), found);
     }
 
     public void findByKeys(Collection<ScopedKey> keys, Consumer<CommandRecord> found) {
         handOver(
-                database.query(
-                        BY_KEY,
-                        RecordStore::whole,
-                        Columns.texts(keys, ScopedKey::key),
-                        Columns.texts(keys, key -> key.caller().tenant()),
-                        Columns.texts(keys, key -> key.caller().subject()),
-                        Columns.texts(keys, ScopedKey::type)),
+                database.sql(BY_KEY)
+                        .param("keys", Columns.texts(keys, ScopedKey::key))
+                        .param(
+                                "tenants",
+                                Columns.texts(keys, key -> key.caller().tenant()))
+                        .param(
+                                "subjects",
+                                Columns.texts(keys, key -> key.caller().subject()))
+                        .param("types", Columns.texts(keys, ScopedKey::type))
+                        .list(RecordStore::whole),
                 found);
     }
 
     /** Reads only what can have changed. */
     public void refresh(Map<UUID, CommandRecord> known, Consumer<CommandRecord> found) {
         handOver(
-                database.query(STATES, row -> found(requireNonNull(known.get(Rows.id(row))), row), (Object)
-                        known.keySet().toArray(UUID[]::new)),
+                database.sql(STATES)
+                        .param("ids", known.keySet().toArray(UUID[]::new))
+                        .list(row -> found(requireNonNull(known.get(Rows.id(row))), row)),
                 found);
     }
 
     /** The ids of a caller's commands in an unfinished state, in order. */
     public List<UUID> list(Caller caller, State state, UUID after, int limit) {
-        return database.query(
-                state == State.PENDING ? LIST_PENDING : LIST_IN_TROUBLE,
-                Rows::id,
-                caller.tenant(),
-                caller.subject(),
-                state.word(),
-                after,
-                limit);
+        return database.sql(state == State.PENDING ? LIST_PENDING : LIST_IN_TROUBLE)
+                .param("tenant", caller.tenant())
+                .param("subject", caller.subject())
+                .param("state", state.word())
+                .param("after", after)
+                .param("limit", limit)
+                .list(Rows::id);
     }
 
     private void handOver(List<Found> rows, Consumer<CommandRecord> found) {
@@ -115,9 +115,9 @@ public final class RecordStore {
     }
 
     private CommandRecord withLargeBody(CommandRecord record) {
-        String sql = "select body from onceward.outcomes where id = ? and body is not null";
-        return database.query(sql, row -> record.withBody(row.getBytes("body")), record.id()).stream()
-                .findAny()
+        return database.sql("select body from onceward.outcomes where id = :id and body is not null")
+                .param("id", record.id())
+                .optional(row -> record.withBody(row.getBytes("body")))
                 .orElse(record);
     }
 

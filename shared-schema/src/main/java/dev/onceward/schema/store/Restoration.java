@@ -6,7 +6,6 @@ import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.database.Columns;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Rows;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -17,27 +16,27 @@ import java.util.UUID;
 
 /** Makes lost records again from their messages. A message holds no outcome, so each waits for an operator. */
 public final class Restoration {
+    // Keeps each statement well within its time limit.
     private static final int DOUBT_BATCH = 2_000;
 
     private static final String WITHOUT_RECORD = """
-            select unnest(?::uuid[]) as id except select id from onceward.commands where id = any(?)
+            select unnest(:ids::uuid[]) as id except select id from onceward.commands where id = any(:ids)
             """;
     private static final String RESTORE = """
             with restored as (
-              insert into onceward.commands
-                (id, tenant, subject, type, key, fingerprint_version, fingerprint, request, traceparent, created_at)
-              %s, unnest(?::timestamptz[])
+              insert into onceward.commands (%s, created_at)
+              %s, unnest(:times::timestamptz[])
               on conflict do nothing
               returning id, tenant, subject, type, length(request) as request_bytes, created_at
             )
             insert into onceward.unfinished (id, tenant, subject, type, request_bytes, in_doubt_since, state, in_flight, last_error)
             select *, 'parked', false, 'Restored from the topic; it may have run before the database lost it' from restored
             returning id
-            """.formatted(SubmissionStore.ROWS);
+            """.formatted(SubmissionStore.COLUMNS, SubmissionStore.ROWS);
     // The list of external types may have been lost too.
     private static final String RESTORE_CALL = """
             with notice (command_id, number, started_at) as (
-              values (?::uuid, ?::int, ?::timestamptz)
+              values (:id::uuid, :number::int, :at::timestamptz)
             ), unknown as (
               update onceward.unfinished set calls = number from notice where id = command_id and calls < number
               returning type
@@ -49,7 +48,7 @@ public final class Restoration {
             select from unknown
             """;
     private static final String FORGOTTEN_CALLS = """
-            select place from unnest(?::uuid[], ?::int[]) with ordinality as notice (command_id, number, place)
+            select place from unnest(:ids::uuid[], :numbers::int[]) with ordinality as notice (command_id, number, place)
             where number > (select calls from onceward.unfinished where id = command_id)
             order by place
             """;
@@ -57,7 +56,7 @@ public final class Restoration {
     // word still holds.
     private static final String DOUBT_EXTERNAL = """
             with batch as (
-              select id from onceward.unfinished where id > ? order by id limit ?
+              select id from onceward.unfinished where id > :after order by id limit :limit
             ), doubted as (
               update onceward.unfinished
               set state = 'awaiting_verification', run_at = null, publish_at = null, in_flight = false,
@@ -82,18 +81,23 @@ public final class Restoration {
     }
 
     public Set<UUID> withoutRecord(Collection<UUID> ids) {
-        UUID[] wanted = ids.toArray(UUID[]::new);
-        return Set.copyOf(database.query(WITHOUT_RECORD, Rows::id, wanted, wanted));
+        return Set.copyOf(database.sql(WITHOUT_RECORD)
+                .param("ids", ids.toArray(UUID[]::new))
+                .list(Rows::id));
     }
 
     /** Takes messages that have no record, and overwrites none. */
     public void restore(Collection<CommandMessage> orphans) {
         Map<UUID, CommandMessage> left = new LinkedHashMap<>();
         orphans.forEach(message -> left.putIfAbsent(message.submission().id(), message));
-        List<Object> columns = new ArrayList<>(SubmissionStore.columns(
-                left.values().stream().map(CommandMessage::submission).toList()));
-        columns.add(Columns.texts(left.values(), message -> message.createdAt().toString()));
-        List<UUID> made = database.query(RESTORE, Rows::id, columns.toArray());
+        List<UUID> made = SubmissionStore.bind(
+                        database.sql(RESTORE),
+                        left.values().stream().map(CommandMessage::submission).toList())
+                .param(
+                        "times",
+                        Columns.texts(
+                                left.values(), message -> message.createdAt().toString()))
+                .list(Rows::id);
         restored += made.size();
         made.forEach(left::remove);
         left.forEach((id, message) -> conflicts.put(id, message.submission().key()));
@@ -101,13 +105,16 @@ public final class Restoration {
 
     /** Puts the calls that a record does not know of back into it. */
     public void restoreCalls(List<CallNotice> notices) {
-        List<CallNotice> forgotten = database.query(
-                FORGOTTEN_CALLS,
-                row -> notices.get(row.getInt("place") - 1),
-                Columns.uuids(notices, CallNotice::commandId),
-                Columns.ints(notices, CallNotice::number));
+        List<CallNotice> forgotten = database.sql(FORGOTTEN_CALLS)
+                .param("ids", Columns.uuids(notices, CallNotice::commandId))
+                .param("numbers", Columns.ints(notices, CallNotice::number))
+                .list(row -> notices.get(row.getInt("place") - 1));
         for (CallNotice notice : forgotten) {
-            restoredCalls += database.change(RESTORE_CALL, notice.commandId(), notice.number(), notice.at());
+            restoredCalls += database.sql(RESTORE_CALL)
+                    .param("id", notice.commandId())
+                    .param("number", notice.number())
+                    .param("at", notice.at())
+                    .count();
         }
     }
 
@@ -117,11 +124,10 @@ public final class Restoration {
         List<Map.Entry<UUID, Long>> last = List.of(Map.entry(new UUID(0, 0), 0L));
         while (!last.isEmpty()) {
             doubted += last.get(0).getValue();
-            last = database.query(
-                    DOUBT_EXTERNAL,
-                    row -> Map.entry(Rows.id(row), row.getLong("count")),
-                    last.get(0).getKey(),
-                    DOUBT_BATCH);
+            last = database.sql(DOUBT_EXTERNAL)
+                    .param("after", last.get(0).getKey())
+                    .param("limit", DOUBT_BATCH)
+                    .list(row -> Map.entry(Rows.id(row), row.getLong("count")));
         }
         return doubted;
     }

@@ -5,11 +5,11 @@ import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.Submission;
 import dev.onceward.schema.database.Columns;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.NamedStatement;
 import dev.onceward.schema.database.Rows;
 import java.sql.Array;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,10 +22,15 @@ public final class SubmissionStore {
     /** How long after its publishing a message may take to be on the topic. Only then can it count as lost. */
     public static final Duration PUBLISHING_GRACE = Duration.ofSeconds(5);
 
-    /** Gives the rows whose parameters {@link #columns} fills. In a select list, {@code unnest} stores no copy. */
-    public static final String ROWS = """
-            select unnest(?::uuid[]), unnest(?::text[]), unnest(?::text[]), unnest(?::text[]), unnest(?::text[]),
-                   unnest(?::int[]), unnest(?::bytea[]), unnest(?::bytea[]), unnest(?::text[])""";
+    /** The columns of {@code onceward.commands} that {@link #ROWS} fills. */
+    static final String COLUMNS =
+            "id, tenant, subject, type, key, fingerprint_version, fingerprint, request, traceparent, trace_headers";
+
+    /** Gives the rows whose parameters {@link #bind} fills. In a select list, {@code unnest} stores no copy. */
+    static final String ROWS = """
+            select unnest(:ids::uuid[]), unnest(:tenants::text[]), unnest(:subjects::text[]), unnest(:types::text[]),
+                   unnest(:keys::text[]), unnest(:versions::int[]), unnest(:fingerprints::bytea[]),
+                   unnest(:requests::bytea[]), unnest(:traceparents::text[]), unnest(:traceHeaders::text[])""";
 
     // The rows go in by key, because two batches that insert the same keys in opposite orders deadlock.
     private static final Comparator<ScopedKey> KEY_ORDER = Comparator.comparing(ScopedKey::key)
@@ -36,7 +41,7 @@ public final class SubmissionStore {
     // Nothing but the purge changes a row of onceward.commands, so a conflict never waits for a processor.
     private static final String RECORD = """
             with recorded as (
-              insert into onceward.commands (id, tenant, subject, type, key, fingerprint_version, fingerprint, request, traceparent)
+              insert into onceward.commands (%s)
               %s
               on conflict (key, tenant, subject, type) do nothing
               returning id, tenant, subject, type, length(request) as request_bytes
@@ -45,9 +50,9 @@ public final class SubmissionStore {
               select id, tenant, subject, type, request_bytes, 'pending', now(), true, (select now() + '%s')
               from recorded
             )
-            select now() as created_at, case when count(*) < ? then coalesce(array_agg(id), '{}') end as unless_all
+            select now() as created_at, case when count(*) < :count then coalesce(array_agg(id), '{}') end as unless_all
             from recorded
-            """.formatted(ROWS, PUBLISHING_GRACE);
+            """.formatted(COLUMNS, ROWS, PUBLISHING_GRACE);
 
     private final Database database;
 
@@ -64,11 +69,9 @@ public final class SubmissionStore {
         Map<ScopedKey, Submission> firstOfKey = new TreeMap<>(KEY_ORDER);
         batch.forEach(submission -> firstOfKey.putIfAbsent(submission.key(), submission));
         List<Submission> sent = List.copyOf(firstOfKey.values());
-        List<Object> parameters = new ArrayList<>(columns(sent));
-        parameters.add(sent.size());
-        List<CommandMessage> made = database.queryOne(
-                RECORD,
-                row -> {
+        List<CommandMessage> made = bind(database.sql(RECORD), sent)
+                .param("count", sent.size())
+                .single(row -> {
                     Instant createdAt = Rows.instant(row, "created_at");
                     Array some = row.getArray("unless_all");
                     Set<UUID> recorded = some == null ? null : Set.of((UUID[]) some.getArray());
@@ -76,25 +79,24 @@ public final class SubmissionStore {
                             .filter(submission -> recorded == null || recorded.contains(submission.id()))
                             .map(submission -> CommandMessage.first(submission, createdAt))
                             .toList();
-                },
-                parameters.toArray());
+                });
         if (!made.isEmpty()) {
             database.recentCommits().recorded(made.get(0).submission().id());
         }
         return made;
     }
 
-    /** Id, tenant, subject, type, key, fingerprint version, fingerprint, request and traceparent. */
-    public static List<Object> columns(List<Submission> batch) {
-        return List.of(
-                Columns.uuids(batch, Submission::id),
-                Columns.texts(batch, s -> s.key().caller().tenant()),
-                Columns.texts(batch, s -> s.key().caller().subject()),
-                Columns.texts(batch, s -> s.key().type()),
-                Columns.texts(batch, s -> s.key().key()),
-                Columns.ints(batch, s -> s.fingerprint().version()),
-                Columns.bytes(batch, s -> s.fingerprint().digest()),
-                Columns.bytes(batch, Submission::request),
-                Columns.texts(batch, Submission::traceparent));
+    static NamedStatement bind(NamedStatement statement, List<Submission> batch) {
+        return statement
+                .param("ids", Columns.uuids(batch, Submission::id))
+                .param("tenants", Columns.texts(batch, s -> s.key().caller().tenant()))
+                .param("subjects", Columns.texts(batch, s -> s.key().caller().subject()))
+                .param("types", Columns.texts(batch, s -> s.key().type()))
+                .param("keys", Columns.texts(batch, s -> s.key().key()))
+                .param("versions", Columns.ints(batch, s -> s.fingerprint().version()))
+                .param("fingerprints", Columns.bytes(batch, s -> s.fingerprint().digest()))
+                .param("requests", Columns.bytes(batch, Submission::request))
+                .param("traceparents", Columns.texts(batch, s -> s.trace().traceparent()))
+                .param("traceHeaders", Columns.texts(batch, s -> s.trace().othersAsJson()));
     }
 }

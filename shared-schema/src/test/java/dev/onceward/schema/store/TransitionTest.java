@@ -16,6 +16,7 @@ import dev.onceward.handler.Evidence;
 import dev.onceward.handler.Outcome;
 import dev.onceward.runtime.json.Json;
 import dev.onceward.runtime.json.StrictJson;
+import dev.onceward.runtime.tracing.TraceHeaders;
 import dev.onceward.schema.Backoff;
 import dev.onceward.schema.Decision;
 import dev.onceward.schema.Ending;
@@ -183,7 +184,8 @@ class TransitionTest {
         UUID id = Ids.next();
         var key = new ScopedKey(new Caller("t", "s"), "pay", id.toString());
         new SubmissionStore(DATABASE)
-                .record(List.of(new Submission(id, key, Fingerprint.of(StrictJson.parse(request)), request, null)));
+                .record(List.of(new Submission(
+                        id, key, Fingerprint.of(StrictJson.parse(request)), request, TraceHeaders.NONE)));
         String waits = subState.state() == State.PARKED || subState == SubState.NEEDS_VERDICT
                 ? "run_at = null, publish_at = null, "
                 : "";

@@ -16,6 +16,7 @@ import dev.onceward.embedded.Service;
 import dev.onceward.handler.Caller;
 import dev.onceward.runtime.json.Json;
 import dev.onceward.runtime.json.StrictJson;
+import dev.onceward.runtime.tracing.TraceHeaders;
 import dev.onceward.schema.Fingerprint;
 import dev.onceward.schema.Ids;
 import dev.onceward.schema.ScopedKey;
@@ -396,7 +397,8 @@ class ConsoleApiTest {
     private UUID record(String key) {
         byte[] request = "{}".getBytes(UTF_8);
         var scoped = new ScopedKey(new Caller(tenant, "alice"), "probe", key);
-        var submission = new Submission(Ids.next(), scoped, Fingerprint.of(StrictJson.parse(request)), request, null);
+        var submission = new Submission(
+                Ids.next(), scoped, Fingerprint.of(StrictJson.parse(request)), request, TraceHeaders.NONE);
         new SubmissionStore(new Database(SITE.database.dataSource())).record(List.of(submission));
         return submission.id();
     }

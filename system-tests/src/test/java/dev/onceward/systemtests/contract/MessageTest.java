@@ -22,7 +22,9 @@ class MessageTest extends Contract {
     @Test
     void theMessageIsACloudEventUnderTheIdempotencyKey() {
         String traceparent = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
-        Reply placed = waiting.with("traceparent", traceparent).post("/orders", key, order(2));
+        Reply placed = waiting.with("traceparent", traceparent)
+                .with("tracestate", "vendor=kept")
+                .post("/orders", key, order(2));
         ConsumerRecord<byte[], byte[]> message = SITE.topic.read().stream()
                 .filter(record -> Arrays.equals(record.key(), key.getBytes(UTF_8)))
                 .findFirst()
@@ -33,15 +35,26 @@ class MessageTest extends Contract {
         assertThat(headers)
                 .containsKeys("ce_source", "ce_fingerprint")
                 .containsAllEntriesOf(Map.of(
-                        "ce_specversion", "1.0",
-                        "ce_id", placed.commandId().toString(),
-                        "ce_type", "create-order",
-                        "ce_time", client.get(placed.location()).text("/createdAt"),
-                        "ce_tenant", "acme",
-                        "ce_principal", "alice",
-                        "ce_idempotencykey", key,
-                        "content-type", "application/json",
-                        "traceparent", traceparent));
+                        "ce_specversion",
+                        "1.0",
+                        "ce_id",
+                        placed.commandId().toString(),
+                        "ce_type",
+                        "create-order",
+                        "ce_time",
+                        client.get(placed.location()).text("/createdAt"),
+                        "ce_tenant",
+                        "acme",
+                        "ce_principal",
+                        "alice",
+                        "ce_idempotencykey",
+                        key,
+                        "content-type",
+                        "application/json",
+                        "traceparent",
+                        traceparent,
+                        "tracestate",
+                        "vendor=kept"));
     }
 
     @Test

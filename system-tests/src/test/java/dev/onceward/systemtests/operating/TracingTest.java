@@ -22,11 +22,13 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class TracingTest {
-    // In OTLP's protobuf a span starts with its trace id, its id, its parent's id if it has one, and its name.
+    // In OTLP's protobuf a span starts with its trace id, its id, its tracestate and parent's id if it has them, and
+    // its name.
     private static final Pattern SPAN = Pattern.compile(
-            "\\x0a\\x10(.{16})\\x12\\x08(.{8})(?:\\x22\\x08(.{8}))?\\x2a.([\\w /-]+?)0", Pattern.DOTALL);
+            "\\x0a\\x10(.{16})\\x12\\x08(.{8})(?:\\x1a.(vendor=\\w+))?(?:\\x22\\x08(.{8}))?\\x2a.([\\w /-]+?)0",
+            Pattern.DOTALL);
 
-    private record Exported(String trace, String id, String parent, String name) {}
+    private record Exported(String trace, String id, String state, String parent, String name) {}
 
     private final List<String> received = new CopyOnWriteArrayList<>();
 
@@ -56,6 +58,7 @@ class TracingTest {
                     .post("/orders", newKey(), order(1));
             client.waiting(25)
                     .with("traceparent", "00-" + trace + "-b7ad6b7169203331-01")
+                    .with("tracestate", "vendor=kept")
                     .post("/orders", newKey(), order(1));
             client.post("/probes", newKey(), THROW.json("secret-of-the-body"));
 
@@ -63,8 +66,8 @@ class TracingTest {
                 Exported post = span("POST /orders");
                 assertThat(List.of(post.trace(), post.parent())).containsExactly(trace, "b7ad6b7169203331");
                 assertThat(span("handle create-order"))
-                        .extracting(Exported::trace, Exported::parent)
-                        .containsExactly(trace, post.id());
+                        .extracting(Exported::trace, Exported::parent, Exported::state)
+                        .containsExactly(trace, post.id(), "vendor=kept");
                 assertThat(span("handle probe").parent())
                         .isEqualTo(span("POST /probes").id());
             });
@@ -95,8 +98,9 @@ class TracingTest {
                 .map(span -> new Exported(
                         hex(span.group(1)),
                         hex(span.group(2)),
-                        hex(requireNonNullElse(span.group(3), "")),
-                        span.group(4)))
+                        requireNonNullElse(span.group(3), ""),
+                        hex(requireNonNullElse(span.group(4), "")),
+                        span.group(5)))
                 .toList();
     }
 

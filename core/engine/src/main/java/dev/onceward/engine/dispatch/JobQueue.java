@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 
 /** Jobs that wait for workers. It holds no requests, and whoever delivers bounds how many jobs are open. */
 public final class JobQueue implements AutoCloseable {
+    // Bounds the requests that one transaction holds in memory.
     private static final long MAX_BATCH_BYTES = 1024 * 1024;
 
     private final Batcher<Job> batcher;

@@ -30,7 +30,7 @@ public final class RetryScheduler {
     private static final Duration FIRST_FREE_PAUSE = Duration.ofSeconds(1);
     // A deploy that takes long must not flood the topic, and one that has ended must soon show.
     private static final Backoff DURING_DEPLOY = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(1));
-    // Only a process that ends makes such a message necessary.
+    // A command that waits in memory needs another message only if this process ends, so that can come late.
     private static final Backoff WHILE_QUEUED_HERE = new Backoff(Duration.ofSeconds(10), Duration.ofMinutes(5));
 
     private final RetryStore store;

@@ -75,7 +75,7 @@ public final class ExternalCall<P, A> {
             // A reply that still comes is evidence.
             asked.thenAccept(late -> {
                 if (late instanceof Report.Decided || late instanceof Report.DoneWithoutAnswer) {
-                    Thread.interrupted(); // The interrupt was meant for the call, and would make the pool refuse us.
+                    Thread.interrupted(); // The interrupt was for the call, and would fail our wait for a connection.
                     store(lease, late);
                 }
             });

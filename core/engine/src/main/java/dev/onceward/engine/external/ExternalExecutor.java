@@ -19,8 +19,8 @@ import java.util.function.Consumer;
 
 /**
  * Runs an {@link ExternalHandler}, as many commands at once as its concurrency allows. A delivery is done before its
- * call starts. If no worker is free, it is done once its record says when to publish it again, and waits here as an id.
- * So a slow provider holds neither an offset nor the consumer's room for other types.
+ * call starts. If no worker is free, the command's record gets a time for another message, the delivery is done, and the id
+ * waits in memory. So a slow provider holds back no offset, and leaves the consumer's capacity to other types.
  */
 public final class ExternalExecutor<P, A, R> implements TypeExecutor {
     // A few megabytes of ids. Any more wait for their next message.

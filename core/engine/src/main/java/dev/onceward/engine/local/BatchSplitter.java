@@ -7,6 +7,7 @@ import java.util.function.Function;
 
 /** Runs items in batches, and finds the bad ones in a batch that fails with few further runs. */
 final class BatchSplitter<T> {
+    // Larger batches save nothing more, and lose more work when one fails.
     static final int LARGEST_PART = 1_000;
     // Below this, a batch saves too little over its commit.
     private static final int SMALLEST_PART = 32;

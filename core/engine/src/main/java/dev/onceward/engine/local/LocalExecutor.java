@@ -1,5 +1,6 @@
 package dev.onceward.engine.local;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.onceward.engine.dispatch.Job;
@@ -19,20 +20,22 @@ import dev.onceward.handler.CommandHandler;
 import dev.onceward.handler.Handler;
 import dev.onceward.runtime.failures.Failures;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs a {@link Handler} or a {@link BatchHandler}, and keeps one bad command from harming those beside it. */
 public final class LocalExecutor<P, R> implements TypeExecutor {
     private static final Logger log = LoggerFactory.getLogger(LocalExecutor.class);
-    // From here on a command waits far longer in the queue than its wake-up would.
+    // Behind this many others, a command waits so long that a short delay of its wake-up does not matter.
     private static final int LONG_QUEUE = 64;
     // The second joins in when a full batch waits, or the first is slow.
     private static final int BATCH_WORKERS = 2;
 
-    // The search for one bad command fails many batches in a row.
+    // The search for one bad command fails many batches in a row, and one line in the log is enough.
     private static final long LOG_SPACING_NANOS = SECONDS.toNanos(10);
 
     private final String type;
@@ -97,7 +100,7 @@ public final class LocalExecutor<P, R> implements TypeExecutor {
     }
 
     private void work(List<Job> jobs) {
-        // A batch handler's singles are only its retries, and its other commands are in a hurry.
+        // Only for a plain handler: a batch handler's queue of singles holds just its retries.
         if (batches.equals(singles) && singles.size() > LONG_QUEUE) {
             wakeUps.noHurry();
         }
@@ -113,8 +116,10 @@ public final class LocalExecutor<P, R> implements TypeExecutor {
             CommandTransaction.Pass<P> pass = transaction.run(Job.ids(jobs), attempt);
             retries.leaveUnreadable(pass.claimed());
             Set<UUID> left = pass.leftUnfinished();
-            Job.complete(jobs.stream().filter(job -> !left.contains(job.id())).toList());
-            runAlone(jobs.stream().filter(job -> left.contains(job.id())).toList());
+            Map<Boolean, List<Job>> byLeft =
+                    jobs.stream().collect(Collectors.partitioningBy(job -> left.contains(job.id())));
+            Job.complete(requireNonNull(byLeft.get(false)));
+            runAlone(requireNonNull(byLeft.get(true)));
             return Run.COMMITTED;
         } catch (TransactionFailure failure) {
             if (jobs.size() == 1) {

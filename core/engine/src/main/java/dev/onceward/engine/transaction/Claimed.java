@@ -3,6 +3,7 @@ package dev.onceward.engine.transaction;
 import static java.util.Objects.requireNonNull;
 
 import dev.onceward.handler.Command;
+import dev.onceward.runtime.tracing.TraceHeaders;
 import dev.onceward.schema.store.ClaimStore;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,14 +17,14 @@ import java.util.UUID;
  * The records that a transaction has locked.
  *
  * @param unreadable those whose request does not bind to this release's payload class, with the reason
- * @param traceparents of the commands that have one
+ * @param traces of the commands that have one
  */
-public record Claimed<P>(List<Command<P>> commands, Map<UUID, String> unreadable, Map<UUID, String> traceparents) {
+public record Claimed<P>(List<Command<P>> commands, Map<UUID, String> unreadable, Map<UUID, TraceHeaders> traces) {
 
     static <P> Claimed<P> bind(List<ClaimStore.Claim> claims, Class<P> payloadClass) {
         List<Command<P>> commands = new ArrayList<>();
         Map<UUID, String> unreadable = new HashMap<>();
-        Map<UUID, String> traceparents = new HashMap<>();
+        Map<UUID, TraceHeaders> traces = new HashMap<>();
         for (ClaimStore.Claim claim : claims) {
             Command<byte[]> raw = claim.command();
             StoredRequest<P> request = StoredRequest.read(raw.payload(), payloadClass);
@@ -33,19 +34,18 @@ public record Claimed<P>(List<Command<P>> commands, Map<UUID, String> unreadable
                 continue;
             }
             commands.add(new Command<>(raw.id(), raw.caller(), raw.key(), raw.acceptedAt(), raw.attempt(), payload));
-            String traceparent = claim.traceparent();
-            if (traceparent != null) {
-                traceparents.put(raw.id(), traceparent);
+            if (!claim.trace().isEmpty()) {
+                traces.put(raw.id(), claim.trace());
             }
         }
-        return new Claimed<>(Collections.unmodifiableList(commands), unreadable, traceparents);
+        return new Claimed<>(Collections.unmodifiableList(commands), unreadable, traces);
     }
 
     public Claimed<P> without(Set<UUID> ids) {
         if (ids.isEmpty()) {
             return this;
         }
-        Map<UUID, String> traced = new HashMap<>(traceparents);
+        Map<UUID, TraceHeaders> traced = new HashMap<>(traces);
         traced.keySet().removeAll(ids);
         return new Claimed<>(
                 commands.stream().filter(command -> !ids.contains(command.id())).toList(), unreadable, traced);

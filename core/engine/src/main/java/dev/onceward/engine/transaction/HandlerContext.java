@@ -30,8 +30,8 @@ public final class HandlerContext {
     /** A batch has no one id and no one trace, so what its handler logs and traces is tied to neither. */
     public <T> T run(String step, CommandType<?, ?> type, Claimed<?> claimed, Supplier<T> code) {
         List<Span> spans = new ArrayList<>();
-        claimed.traceparents()
-                .forEach((id, traceparent) -> traces.resume(step + " " + type.name(), traceparent)
+        claimed.traces()
+                .forEach((id, trace) -> traces.resume(step + " " + type.name(), trace)
                         .map(span -> span.tag("onceward.command.id", id.toString())
                                 .tag(
                                         "messaging.batch.message_count",

@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 
 /** Runs handlers on threads of their own, so that a worker can walk away from one that hangs. */
 public final class HandlerThreads implements AutoCloseable {
+    // Each holds a stack, and perhaps memory. With this many the liveness probe asks for a restart.
     private static final int MAX_STUCK = 200;
 
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("handler"));

@@ -9,6 +9,7 @@ import org.springframework.transaction.support.TransactionSynchronization;
 
 /** A transaction that is under way. Its own thread works in it, and another watches its time. */
 final class Transaction implements TransactionSynchronization {
+    // For getting a connection and claiming. It only catches a hang, as the statement has a shorter limit of its own.
     private static final Duration TIME_TO_CLAIM = Duration.ofSeconds(10);
 
     private final Duration timeLimit;

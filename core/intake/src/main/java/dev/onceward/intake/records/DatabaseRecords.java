@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 /** Gives a request its record: a new one, or the one that an earlier request made under the same key. */
 public final class DatabaseRecords implements RecordSource, AutoCloseable {
 
+    // The share of retries is averaged over about one batch.
     private static final int RECENT_REQUESTS = 64;
 
     private final SubmissionStore submissions;
@@ -62,7 +63,7 @@ public final class DatabaseRecords implements RecordSource, AutoCloseable {
 
     @Override
     public CompletableFuture<Admission> admit(Submission submission, boolean waits) {
-        // The first statement should be the only one. In a storm of retries that is the read.
+        // A new key needs only the insert, and a retry only the read. So we start with whichever is more likely.
         CompletableFuture<Admission> admitted =
                 retryShare > 0.75 ? existingOrNew(submission) : newOrExisting(submission);
         return deadlines.watch(admitted.thenApply(this::count));

@@ -27,7 +27,9 @@ import org.springframework.context.SmartLifecycle;
 
 /** Looks at a waiter's record when a wake-up names it, and now and then without one, since any may be lost. */
 public final class Waiters implements SmartLifecycle {
+    // With no wake-ups, this is how soon a waiter first looks at its record.
     private static final Duration TICK = Duration.ofMillis(10);
+    // The longest that a lost wake-up delays an answer.
     private static final long MAX_GAP_NANOS = MILLISECONDS.toNanos(500);
 
     private static final class Waiter {

@@ -26,6 +26,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Batcher<T> implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Batcher.class);
+    // As long as one of our statements may take.
     private static final Duration DRAIN_TIME = Duration.ofSeconds(3);
 
     // Two workers at once make batches half as large, so a second one leaves a part batch to the first for this long.
@@ -163,7 +164,7 @@ public final class Batcher<T> implements AutoCloseable {
         }
     }
 
-    // Not on the condition, which each arrival would signal.
+    // It parks instead of waiting on the condition, as each arrival would signal that and wake it.
     private void awaitEndOfBurst() {
         long end = System.nanoTime() + MAX_BURST_NANOS;
         int seen = 0;

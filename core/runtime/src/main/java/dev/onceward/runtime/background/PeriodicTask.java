@@ -10,8 +10,8 @@ import java.util.concurrent.ScheduledExecutorService;
 
 /** Repeats a job on a thread of its own. It outlasts failures, and logs only when they start and when they end. */
 public final class PeriodicTask implements AutoCloseable {
-    private static final int SPARING_SHARE = 50;
-    private static final Duration MAX_SPARING_PAUSE = Duration.ofSeconds(10);
+    // A count then takes about 2% of one connection's time.
+    private static final int REST_FACTOR = 50;
 
     /** One run of the job. */
     @FunctionalInterface
@@ -36,8 +36,7 @@ public final class PeriodicTask implements AutoCloseable {
             try {
                 job.run();
             } finally {
-                long rest = (System.nanoTime() - start) * SPARING_SHARE;
-                Threads.pause(Duration.ofNanos(Math.min(rest, MAX_SPARING_PAUSE.toNanos())));
+                Threads.restAfterWork(start, REST_FACTOR);
             }
         });
     }

@@ -10,6 +10,9 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 /** Starts, pauses and stops our background threads. */
 public final class Threads {
 
+    // One run that hung must not put its job off for minutes.
+    private static final Duration MAX_REST = Duration.ofSeconds(10);
+
     private Threads() {}
 
     /** Daemon threads, so that a handler that never returns cannot keep the process alive. */
@@ -27,6 +30,15 @@ public final class Threads {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("Stopped", e);
         }
+    }
+
+    /**
+     * Pauses in proportion to the work just done, so that a background job takes a bounded share of a core.
+     *
+     * @param startedAt when the work began, by {@link System#nanoTime}
+     */
+    public static void restAfterWork(long startedAt, int factor) {
+        pause(Duration.ofNanos(Math.min((System.nanoTime() - startedAt) * factor, MAX_REST.toNanos())));
     }
 
     /** Lets running work finish for a time, then interrupts it. */

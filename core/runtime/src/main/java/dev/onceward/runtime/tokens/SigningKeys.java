@@ -23,12 +23,14 @@ import org.slf4j.LoggerFactory;
  */
 final class SigningKeys implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(SigningKeys.class);
+    // A withdrawn key stops working after this.
     private static final Duration REFRESH_AGE = Duration.ofMinutes(5);
+    // How long the keys outlast an outage of their source.
     private static final Duration MAX_AGE = Duration.ofHours(1);
     // Tokens with made-up key ids must not turn into a flood at the source.
     private static final Duration FETCH_SPACING = Duration.ofSeconds(1);
 
-    // Nor must they, from anyone at all, take up the places of callers with good tokens.
+    // Anyone can send such tokens, so only a few may wait for a fetch and hold a place in the API.
     private static final int MAX_WAITING = 8;
 
     private record Fetched(List<JWK> keys, long at) {

@@ -1,56 +1,40 @@
 package dev.onceward.runtime.tracing;
 
 import io.micrometer.tracing.Span;
-import io.micrometer.tracing.TraceContext;
 import io.micrometer.tracing.Tracer;
+import io.micrometer.tracing.propagation.Propagator;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one trace of a command's POST and its handler. The record and the message carry the POST's W3C trace context.
- * With no tracer, the client's own context is passed on.
+ * Makes one trace of a command's POST and its handler, with the application's tracer and in its propagator's format. With
+ * no tracer, the client's own W3C headers are passed on.
  */
-public final class Traces {
-    private static final Pattern TRACEPARENT =
-            Pattern.compile("00-(?!0{32})([0-9a-f]{32})-(?!0{16})([0-9a-f]{16})-([0-9a-f]{2})");
-    private static final int TRACE_ID_LENGTH = 32;
-
-    private final Tracer tracer;
-
-    public Traces(Tracer tracer) {
-        this.tracer = tracer;
-    }
-
-    /** The header if it is well formed. */
-    public static @Nullable String valid(@Nullable String traceparent) {
-        return traceparent != null && TRACEPARENT.matcher(traceparent).matches() ? traceparent : null;
-    }
+public record Traces(Tracer tracer, Propagator propagator) {
+    public static final Traces NONE = new Traces(Tracer.NOOP, Propagator.NOOP);
 
     /** Starts a trace, or goes on with the client's. The tracer decides whether it is sampled. */
-    public Span serve(String name, @Nullable String traceparent) {
-        if (tracer == Tracer.NOOP) {
-            return Span.NOOP;
-        }
-        Span.Builder span = tracer.spanBuilder().name(name).kind(Span.Kind.SERVER);
-        return parse(traceparent)
-                .map(span::setParent)
-                .orElseGet(span::setNoParent)
-                .start();
+    public Span serve(String name, Function<String, @Nullable String> header) {
+        return tracer == Tracer.NOOP
+                ? Span.NOOP
+                : propagator
+                        .extract(header, (carrier, field) -> carrier.apply(field))
+                        .name(name)
+                        .kind(Span.Kind.SERVER)
+                        .start();
     }
 
-    /** Goes on with a trace that is sampled. It never starts one. */
-    public Optional<Span> resume(String name, @Nullable String traceparent) {
-        if (tracer == Tracer.NOOP) {
-            return Optional.empty();
-        }
-        return parse(traceparent)
-                .filter(parent -> Boolean.TRUE.equals(parent.sampled()))
-                .map(parent -> tracer.spanBuilder()
+    /** Goes on with the trace of a stored command. */
+    public Optional<Span> resume(String name, TraceHeaders stored) {
+        return tracer == Tracer.NOOP
+                ? Optional.empty()
+                : Optional.of(propagator
+                        .extract(stored.byName(), Map::get)
                         .name(name)
                         .kind(Span.Kind.CONSUMER)
-                        .setParent(parent)
                         .start());
     }
 
@@ -60,23 +44,12 @@ public final class Traces {
     }
 
     /** What to store with the command: the span's context, or the client's if the span is not sampled. */
-    public static @Nullable String handOn(Span span, @Nullable String received) {
-        TraceContext context = span.context();
-        if (span.isNoop() || !Boolean.TRUE.equals(context.sampled())) {
+    public TraceHeaders handOn(Span span, TraceHeaders received) {
+        if (span.isNoop() || !Boolean.TRUE.equals(span.context().sampled())) {
             return received;
         }
-        String padding = "0".repeat(TRACE_ID_LENGTH - context.traceId().length()); // Brave's ids may be half as long.
-        return "00-" + padding + context.traceId() + "-" + context.spanId() + "-01";
-    }
-
-    private Optional<TraceContext> parse(@Nullable String traceparent) {
-        return Optional.ofNullable(traceparent)
-                .map(TRACEPARENT::matcher)
-                .filter(Matcher::matches)
-                .map(parts -> tracer.traceContextBuilder()
-                        .traceId(parts.group(1))
-                        .spanId(parts.group(2))
-                        .sampled((Integer.parseInt(parts.group(3), 16) & 1) == 1)
-                        .build());
+        Map<String, String> headers = new HashMap<>();
+        propagator.inject(span.context(), headers, (carrier, name, value) -> headers.put(name, value));
+        return new TraceHeaders(headers);
     }
 }

@@ -2,6 +2,7 @@ package dev.onceward.console.records;
 
 import dev.onceward.schema.State;
 import dev.onceward.schema.database.Rows;
+import dev.onceward.schema.store.CommandView;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -22,19 +23,15 @@ public record Summary(
         Instant createdAt,
         @Nullable String lastError) {
 
-    // "offset 0" keeps each look-up on its primary key, whatever the statistics say.
+    // "offset 0" keeps the look-up on its primary key, whatever the statistics say.
     static final String JOINED = """
             from unnest(:ids::uuid[]) with ordinality as wanted (id, place)
             cross join lateral (select * from onceward.commands where id = wanted.id and IN_SCOPE offset 0) as command
-            left join lateral (select * from onceward.unfinished where id = wanted.id offset 0) as open on true
-            left join lateral (select * from onceward.outcomes where id = wanted.id offset 0) as outcome on true
+            %s
             order by place
-            """;
+            """.formatted(CommandView.JOINS);
 
-    static final String COLUMNS = """
-            command.id, command.type, command.tenant, command.subject, key, created_at, last_error,
-            coalesce(open.state, outcome.state) as state, coalesce(open.attempts, outcome.attempts) as attempts
-            """;
+    static final String COLUMNS = CommandView.COLUMNS + ", last_error ";
 
     /** Those that are in scope, in the order given. */
     static List<Summary> of(List<UUID> ids, Scope scope) {
