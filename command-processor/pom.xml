@@ -17,6 +17,10 @@
     </dependency>
     <dependency>
       <groupId>dev.onceward</groupId>
+      <artifactId>core-intake</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.onceward</groupId>
       <artifactId>core-kafka</artifactId>
     </dependency>
     <dependency>

@@ -1,6 +1,6 @@
 package dev.onceward.api;
 
-import dev.onceward.api.http.HeapBudget;
+import dev.onceward.runtime.http.HeapBudget;
 import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;

@@ -5,10 +5,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -24,6 +29,9 @@ record ApiResponse(HttpResponse<String> response) {
 
     private static final Pattern LOCATION = Pattern.compile("/commands/([0-9a-f-]{36})$");
 
+    private static final Set<String> STANDARD_MEMBERS =
+            Set.of("type", "title", "status", "detail", "code", "retryable", "state");
+
     int status() {
         return response.statusCode();
     }
@@ -34,12 +42,10 @@ record ApiResponse(HttpResponse<String> response) {
 
     /** What it tells of a command; nothing if it is about none. */
     <R> Optional<Result<R>> result(Request request, Class<R> resultClass) {
-        Matcher location =
-                LOCATION.matcher(response.headers().firstValue("Location").orElse(""));
-        if (!location.find()) {
+        UUID id = commandId().orElse(null);
+        if (id == null) {
             return Optional.empty();
         }
-        UUID id = UUID.fromString(location.group(1));
         String key = request.key();
         boolean isStatusDocument = status() == 202 || (status() == 200 && request.body() == null);
         if (isStatusDocument) {
@@ -47,9 +53,16 @@ record ApiResponse(HttpResponse<String> response) {
         }
         return Optional.ofNullable(
                 switch (status()) {
-                    case 200, 201 -> new Result.Succeeded<>(key, id, JSON.readValue(response.body(), resultClass));
+                    case 200, 201, 204 ->
+                        new Result.Succeeded<>(
+                                key,
+                                id,
+                                JSON.readValue(response.body().isEmpty() ? "null" : response.body(), resultClass));
                     case 422 -> rejection(key, id, problem());
                     case 410 -> expiry(key, id, problem());
+                    // The same statuses also refuse requests, as for a key that is reused.
+                    case 402, 404, 409 ->
+                        problem().path("state").asString("").equals("rejected") ? rejection(key, id, problem()) : null;
                     default -> null;
                 });
     }
@@ -75,6 +88,17 @@ record ApiResponse(HttpResponse<String> response) {
         }
     }
 
+    // A controller's success has a Location of its own, or none.
+    private Optional<UUID> commandId() {
+        return response.headers()
+                .firstValue("Onceward-Command-Id")
+                .map(id -> "/commands/" + id)
+                .or(() -> response.headers().firstValue("Location"))
+                .map(LOCATION::matcher)
+                .filter(Matcher::find)
+                .map(location -> UUID.fromString(location.group(1)));
+    }
+
     private JsonNode problem() {
         try {
             return JSON.readTree(response.body());
@@ -97,8 +121,16 @@ record ApiResponse(HttpResponse<String> response) {
     }
 
     private static <R> Result<R> rejection(String key, UUID id, JsonNode problem) {
+        Map<String, @Nullable Object> members = new LinkedHashMap<>();
+        problem.forEachEntry((name, value) -> members.put(name, JSON.treeToValue(value, Object.class)));
+        members.keySet().removeAll(STANDARD_MEMBERS);
         return new Result.Rejected<>(
-                key, id, problem.path("code").asString(), problem.path("detail").asString());
+                key,
+                id,
+                problem.path("code").asString(),
+                problem.path("detail").asString(),
+                problem.path("status").asInt(422),
+                Collections.unmodifiableMap(members));
     }
 
     private static <R> Result<R> expiry(String key, UUID id, JsonNode withState) {

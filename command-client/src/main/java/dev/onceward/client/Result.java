@@ -1,7 +1,9 @@
 package dev.onceward.client;
 
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** What is known of a command when a call returns. */
 public sealed interface Result<R> {
@@ -9,11 +11,22 @@ public sealed interface Result<R> {
     /** The idempotency key, with which to ask again. */
     String key();
 
-    /** It took effect. */
+    /** It took effect. The result is null if a controller answered with no body. */
     record Succeeded<R>(String key, UUID id, R result) implements Result<R> {}
 
-    /** It is final and had no effect. A new try needs a new key. */
-    record Rejected<R>(String key, UUID id, String code, String detail) implements Result<R> {}
+    /**
+     * It is final and had no effect. A new try needs a new key.
+     *
+     * @param status 402, 404, 409 or 422, as the handler chose
+     * @param members those that the handler added to its problem, as JSON's numbers, strings, lists and maps
+     */
+    record Rejected<R>(
+            String key, UUID id, String code, String detail, int status, Map<String, @Nullable Object> members)
+            implements Result<R> {
+        public Rejected(String key, UUID id, String code, String detail) {
+            this(key, id, code, detail, 422, Map.of());
+        }
+    }
 
     /** An external service may or may not have acted. Wait for it under this key, and never send it under another. */
     record AwaitingVerification<R>(String key, UUID id) implements Result<R> {}

@@ -23,5 +23,5 @@ import org.springframework.test.context.ContextConfiguration;
 @SpringBootTest(properties = "onceward.processor.enabled=false")
 @ContextConfiguration(initializers = EmbeddedServers.WithoutKafka.class)
 @EnableConfigurationProperties(HandlerSettings.class)
-@Import(TestEngine.class)
+@Import({TestEngine.class, TestDispatcher.class})
 public @interface OncewardTest {}

@@ -15,6 +15,8 @@ import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Ends the engine's "process" at a chosen step: from then on, nothing that it does reaches the database. */
 final class PowerSwitch {
@@ -81,8 +83,8 @@ final class PowerSwitch {
                     real.rollback(status);
                     throw crash;
                 }
+                TransactionSynchronizationManager.registerSynchronization(new AfterCommit());
                 real.commit(status);
-                pass("after a commit");
             }
 
             @Override
@@ -109,6 +111,26 @@ final class PowerSwitch {
         });
         proxy.setInterfaces(ExternalHandler.class);
         return (CommandHandler<?, ?>) proxy.getProxy();
+    }
+
+    /** Comes before the handler's own hooks, which a crash loses. */
+    private final class AfterCommit implements TransactionSynchronization {
+        @Override
+        public int getOrder() {
+            return HIGHEST_PRECEDENCE;
+        }
+
+        @Override
+        public void afterCommit() {
+            try {
+                pass("after a commit");
+            } catch (Crash crash) {
+                // The throw skips the other afterCommit hooks, but Spring would still run listeners after completion.
+                TransactionSynchronizationManager.clearSynchronization();
+                TransactionSynchronizationManager.initSynchronization();
+                throw crash;
+            }
+        }
     }
 
     private void pass(String step) {

@@ -5,18 +5,22 @@ import dev.onceward.engine.HandlerSettings;
 import dev.onceward.engine.external.CallJournal;
 import dev.onceward.handler.BatchHandler;
 import dev.onceward.handler.Caller;
+import dev.onceward.handler.CallerContext;
 import dev.onceward.handler.CommandHandler;
 import dev.onceward.handler.CommandType;
+import dev.onceward.handler.Commands;
+import dev.onceward.handler.Ticket;
 import dev.onceward.runtime.tracing.Traces;
 import dev.onceward.schema.Interventions;
-import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.State;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.Rows;
 import dev.onceward.schema.store.InterventionStore;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import jakarta.validation.ConstraintViolationException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -24,7 +28,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.beans.factory.config.AutowireCapableBeanFactory;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.util.Assert;
 
@@ -33,31 +36,37 @@ public final class TestEngine implements AutoCloseable {
     /** Who submits, unless a test names another. */
     public static final Caller CALLER = new Caller("test-tenant", "test-subject");
 
+    private static final String UNFINISHED = "select id from onceward.unfinished where type = ? order by id";
+
+    // Longer than any lease, and than the first back-offs.
     private static final Duration TIME_TO_RECOVER = Duration.ofHours(1);
 
     private final PowerSwitch power = new PowerSwitch();
     private final Database database;
     private final Engine engine;
     private final Set<String> handled;
-    private final TestIntake intake;
+    private final Commands commands;
 
     TestEngine(
             ObjectProvider<CommandHandler<?, ?>> handlers,
             HandlerSettings settings,
             Database database,
             PlatformTransactionManager transactionManager,
-            AutowireCapableBeanFactory beans) {
+            ObjectProvider<CallerContext> callerContext,
+            Commands commands) {
+        this.commands = commands;
         this.database = database;
-        handled = handlers.stream().map(handler -> handler.type().name()).collect(Collectors.toSet());
+
         engine = new Engine(
                 handlers.stream().<CommandHandler<?, ?>>map(power::wire).toList(),
                 settings,
-                new Database(power.wire(database.dataSource())),
+                database.through(power.wire(database.dataSource())),
                 power.wire(transactionManager),
                 CallJournal.NONE,
+                callerContext.getIfAvailable(),
                 new SimpleMeterRegistry(),
                 Traces.NONE);
-        intake = new TestIntake(database, beans);
+        handled = handlers.stream().map(handler -> handler.type().name()).collect(Collectors.toSet());
     }
 
     /** Submits a command, and delivers it once. */
@@ -74,13 +83,25 @@ public final class TestEngine implements AutoCloseable {
      * Records a command or, for a key that the caller has used with this payload, returns the earlier one.
      *
      * @throws ConstraintViolationException where the API would answer 400
-     * @throws IllegalArgumentException where it would answer 409
+     * @throws KeyReusedException where it would answer 409
      */
     public <P, R> TestCommand<R> submit(Caller caller, String key, CommandType<P, R> type, P payload) {
-        Assert.state(
-                handled.contains(type.name()), "No bean handles " + type.name() + ". Is its handler a @Component?");
-        UUID id = intake.submit(new ScopedKey(caller, type.name(), key), type.payload(), payload);
-        return new TestCommand<>(id, type, this, database);
+        requireHandled(type);
+        return new TestCommand<>(commands.submit(type, caller, key, payload).id(), type, this, database);
+    }
+
+    /** The command that the application's code, a request or a test has submitted under the key. It fails the test if none. */
+    public <R> TestCommand<R> find(CommandType<?, R> type, Caller caller, String key) {
+        requireHandled(type);
+        Ticket<R> ticket = commands.find(type, caller, key)
+                .orElseThrow(() -> new AssertionError(caller + " has no " + type.name() + " under the key " + key));
+        return new TestCommand<>(ticket.id(), type, this, database);
+    }
+
+    /** The unfinished commands of a type, of all callers, the oldest first. Those that other tests left are among them. */
+    public <R> List<TestCommand<R>> unfinished(CommandType<?, R> type) {
+        requireHandled(type);
+        return database.query(UNFINISHED, row -> new TestCommand<>(Rows.id(row), type, this, database), type.name());
     }
 
     /** Delivers commands at once, so that those of a {@link BatchHandler} share a batch. */
@@ -89,7 +110,8 @@ public final class TestEngine implements AutoCloseable {
     }
 
     /**
-     * Crashes the processor before and after each commit and each external call, one step for each command. Each time it
+     * Crashes the processor before and after each commit and each external call, one step for each command. A crash after a
+     * commit also loses its after-commit hooks and listeners. Each time it
      * submits a new command, crashes, lets an hour pass, and checks the command. The last round has no crash.
      *
      * @param submit makes what the command needs, and submits it without delivering it
@@ -120,6 +142,10 @@ public final class TestEngine implements AutoCloseable {
     @Override
     public void close() {
         engine.close();
-        intake.close();
+    }
+
+    private void requireHandled(CommandType<?, ?> type) {
+        Assert.state(
+                handled.contains(type.name()), "No bean handles " + type.name() + ". Is its handler a @Component?");
     }
 }

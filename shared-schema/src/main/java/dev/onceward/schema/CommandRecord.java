@@ -4,6 +4,7 @@ import dev.onceward.schema.database.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,17 @@ public record CommandRecord(
                 row.getInt("attempts"),
                 Rows.instantOrNull(row, "completed_at"),
                 row.getBytes("body"));
+    }
+
+    /** Nothing while it is unfinished, and after the purge. */
+    public Optional<Ending> ending() {
+        return Optional.ofNullable(body).map(stored -> new Ending(state, stored));
+    }
+
+    public boolean isCancelled() {
+        return state == State.REJECTED
+                && body != null
+                && Ending.rejectionIn(body).code().equals(Interventions.CANCELLED_CODE);
     }
 
     public CommandRecord withBody(byte @Nullable [] body) {

@@ -3,6 +3,11 @@ package dev.onceward.schema;
 import dev.onceward.handler.Outcome;
 import dev.onceward.runtime.http.Problem;
 import dev.onceward.runtime.json.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
 
 /**
  * How a command ended.
@@ -15,9 +20,34 @@ public record Ending(State state, byte[] body) {
         if (outcome instanceof Outcome.Rejected<?> rejected) {
             return new Ending(
                     State.REJECTED,
-                    Problem.of(422, rejected.code(), rejected.detail()).toJson());
+                    new Problem(rejected.status(), rejected.code(), rejected.detail(), rejected.members())
+                            .with("state", State.REJECTED.word())
+                            .toJson());
         }
         return new Ending(State.SUCCEEDED, Json.write(((Outcome.Succeeded<?>) outcome).result()));
+    }
+
+    /** The reverse of {@link #of}. A result's class may write members that it does not read, or have lost some. */
+    public <R> Outcome<R> read(Class<R> result) {
+        return isRejection()
+                ? rejectionIn(body)
+                : Outcome.succeeded(Json.MAPPER
+                        .readerFor(result)
+                        .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                        .<R>readValue(body));
+    }
+
+    /** Reads a problem, or just a code and a detail. */
+    public static <R> Outcome.Rejected<R> rejectionIn(byte[] problem) {
+        JsonNode json = Json.MAPPER.readTree(problem);
+        Map<String, @Nullable Object> members = new LinkedHashMap<>();
+        json.forEachEntry((name, value) -> members.put(name, Json.MAPPER.treeToValue(value, Object.class)));
+        members.keySet().removeAll(Outcome.Rejected.STANDARD_MEMBERS);
+        return new Outcome.Rejected<>(
+                json.path("code").asString(),
+                json.path("detail").asString(),
+                json.path("status").asInt(422),
+                members);
     }
 
     public boolean isRejection() {

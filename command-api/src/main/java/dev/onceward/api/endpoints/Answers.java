@@ -3,10 +3,11 @@ package dev.onceward.api.endpoints;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.onceward.api.http.Answer;
-import dev.onceward.api.http.Exchange;
+import dev.onceward.api.http.Asking;
 import dev.onceward.api.http.Refusal;
 import dev.onceward.runtime.json.Json;
 import dev.onceward.schema.CommandRecord;
+import dev.onceward.schema.Ending;
 import dev.onceward.schema.State;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
@@ -33,8 +34,12 @@ public final class Answers {
         this.resultRetention = resultRetention;
     }
 
-    /** @param isNew whether the request that is being answered made the record */
-    Answer toSubmission(CommandRecord record, boolean isNew, Exchange exchange) {
+    /**
+     * The answer to a request that submitted the command.
+     *
+     * @param isNew whether that request made the record
+     */
+    public Answer toSubmission(CommandRecord record, boolean isNew, Asking asking) {
         byte[] stored = record.body();
         Answer answer;
         if (!record.state().isFinal()) {
@@ -42,26 +47,26 @@ public final class Answers {
         } else if (stored == null) {
             answer = Refusal.resultExpired(record.state()).answer();
         } else if (record.state() == State.REJECTED) {
-            answer = Answer.json(422, stored);
+            answer = Answer.outcome(Ending.rejectionIn(stored).status(), stored);
         } else {
             answer = Answer.json(isNew ? 201 : 200, stored);
         }
         if (!isNew) {
             answer.header("Idempotent-Replayed", "true");
         }
-        return afterWaiting(exchange, withTimes(record, about(record, exchange, answer)));
+        return afterWaiting(asking, withTimes(record, about(record, asking, answer)));
     }
 
-    Answer status(CommandRecord record, Exchange exchange) {
-        return status(200, record, exchange);
+    Answer status(CommandRecord record, Asking asking) {
+        return status(200, record, asking);
     }
 
-    Answer toCancellation(CommandRecord record, Exchange exchange) {
-        return status(record.state().isFinal() ? 200 : 202, record, exchange);
+    Answer toCancellation(CommandRecord record, Asking asking) {
+        return status(record.state().isFinal() ? 200 : 202, record, asking);
     }
 
-    private Answer status(int code, CommandRecord record, Exchange exchange) {
-        return withTimes(record, about(record, exchange, Answer.json(code, json(out -> writeStatus(record, out)))));
+    private Answer status(int code, CommandRecord record, Asking asking) {
+        return withTimes(record, about(record, asking, Answer.json(code, json(out -> writeStatus(record, out)))));
     }
 
     Answer page(List<CommandRecord> records, @Nullable UUID next) {
@@ -72,13 +77,17 @@ public final class Answers {
         }));
     }
 
-    static Answer about(CommandRecord record, Exchange exchange, Answer answer) {
-        return answer.header(HttpHeaders.LOCATION, exchange.contextPath() + "/commands/" + record.id());
+    static Answer about(CommandRecord record, Asking asking, Answer answer) {
+        return about(record.id(), asking, answer);
     }
 
-    static Answer afterWaiting(Exchange exchange, Answer answer) {
-        exchange.preferredWait().ifPresent(wait -> answer.header("Preference-Applied", "wait=" + wait.toSeconds()));
-        return answer;
+    public static Answer about(UUID id, Asking asking, Answer answer) {
+        return answer.header(HttpHeaders.LOCATION, asking.contextPath() + "/commands/" + id);
+    }
+
+    static Answer afterWaiting(Asking asking, Answer answer) {
+        Duration wait = asking.preferredWait();
+        return wait == null ? answer : answer.header("Preference-Applied", "wait=" + wait.toSeconds());
     }
 
     private Answer withTimes(CommandRecord record, Answer answer) {

@@ -9,7 +9,6 @@ import dev.onceward.api.http.Exchange;
 import dev.onceward.api.http.Refusal;
 import dev.onceward.api.http.Refusals;
 import dev.onceward.runtime.http.OnceProbe;
-import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpFilter;
@@ -25,8 +24,8 @@ public final class CommandFilter extends HttpFilter {
     private final transient Capacity capacity;
     private final transient Refusals refusals;
 
-    public CommandFilter(Routes routes, Authenticator authenticator, Capacity capacity, MeterRegistry meters) {
-        refusals = new Refusals(meters);
+    public CommandFilter(Routes routes, Authenticator authenticator, Capacity capacity, Refusals refusals) {
+        this.refusals = refusals;
         this.routes = routes;
         this.authenticator = authenticator;
 

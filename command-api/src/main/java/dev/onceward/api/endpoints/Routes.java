@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.onceward.api.http.Refusal;
 import dev.onceward.handler.CommandType;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,26 +20,27 @@ public final class Routes {
     private static final String CANCEL = "/cancel";
 
     private final Map<String, Endpoint> submitting = new HashMap<>();
-    private final List<CommandType<?, ?>> types;
+    private final List<CommandType<?, ?>> types = new ArrayList<>();
     private final StatusEndpoints status;
 
     public Routes(List<CommandType<?, ?>> types, Function<CommandType<?, ?>, Endpoint> submit, StatusEndpoints status) {
         this.status = status;
-        this.types = types.stream().distinct().toList();
-        Assert.state(
-                !types.isEmpty(),
-                "There is no command to serve. Make a handler a bean, or, where the handlers run elsewhere, a CommandType.");
         Set<String> names = new HashSet<>();
-        for (CommandType<?, ?> type : this.types) {
+        for (CommandType<?, ?> type : types.stream().distinct().toList()) {
             Assert.state(
                     names.add(type.name()),
                     "Two different command types are named " + type.name() + ". Rename one, or share one constant.");
-            Assert.state(
-                    submitting.put(type.path(), submit.apply(type)) == null,
-                    "Two command types have the path " + type.path() + ". Give " + type.name() + " another.");
+            String path = type.path();
+            if (path != null) {
+                Assert.state(
+                        submitting.put(path, submit.apply(type)) == null,
+                        "Two command types have the path " + path + ". Give " + type.name() + " another.");
+                this.types.add(type);
+            }
         }
     }
 
+    /** Those that have a route. */
     public List<CommandType<?, ?>> types() {
         return types;
     }
@@ -54,7 +56,9 @@ public final class Routes {
 
     /** Whether the path is ours or lies under one of ours, as those of a pack's controllers do. */
     boolean covers(String path) {
-        return isUnder(path, COMMANDS) || submitting.keySet().stream().anyMatch(ours -> isUnder(path, ours));
+        return submitsAt(path)
+                || isUnder(path, COMMANDS)
+                || submitting.keySet().stream().anyMatch(ours -> isUnder(path, ours));
     }
 
     /** Null for a request that is the application's. */

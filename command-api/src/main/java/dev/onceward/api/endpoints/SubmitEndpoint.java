@@ -6,7 +6,7 @@ import dev.onceward.api.caller.Identity;
 import dev.onceward.api.caller.TypeScopes;
 import dev.onceward.api.http.Answer;
 import dev.onceward.api.http.Exchange;
-import dev.onceward.api.http.IdempotencyKey;
+import dev.onceward.api.http.KeyHeader;
 import dev.onceward.api.http.Refusal;
 import dev.onceward.api.http.RequestBody;
 import dev.onceward.handler.CommandType;
@@ -15,9 +15,6 @@ import dev.onceward.runtime.tracing.TraceHeaders;
 import dev.onceward.runtime.tracing.Traces;
 import dev.onceward.schema.CommandRecord;
 import dev.onceward.schema.ScopedKey;
-import dev.onceward.schema.State;
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.tracing.Span;
 import java.util.concurrent.CompletableFuture;
 
@@ -30,36 +27,20 @@ public final class SubmitEndpoint implements Endpoint {
     private final Answers answers;
     private final Traces traces;
     private final String spanName;
-    private final Counter accepted;
-    private final Counter replays;
-    private final Counter inProgress;
-    private final Counter mismatches;
 
-    public SubmitEndpoint(
-            CommandType<?, ?> type,
-            TypeScopes scopes,
-            Intake intake,
-            Answers answers,
-            Traces traces,
-            MeterRegistry meters) {
+    public SubmitEndpoint(CommandType<?, ?> type, TypeScopes scopes, Intake intake, Answers answers, Traces traces) {
         this.type = type;
         this.scopes = scopes;
         this.intake = intake;
         this.answers = answers;
         this.traces = traces;
         spanName = "POST " + type.path();
-        accepted = meters.counter("onceward.commands.accepted", "type", type.name());
-        // Cancellations count there, and every metric exists from the start.
-        State.REJECTED.entries(type.name(), meters);
-        replays = meters.counter("idempotency.replay", "endpoint", type.path());
-        inProgress = meters.counter("idempotency.in_progress", "endpoint", type.path());
-        mismatches = meters.counter("idempotency.hash_mismatch", "endpoint", type.path());
     }
 
     @Override
     public CompletableFuture<Answer> answer(Exchange exchange, Identity identity) {
         scopes.require(identity, type.name());
-        var key = new ScopedKey(identity.caller(), type.name(), IdempotencyKey.of(exchange.request()));
+        var key = new ScopedKey(identity.caller(), type.name(), KeyHeader.of(exchange.request()));
         TraceHeaders received = TraceHeaders.w3c(exchange.request()::getHeader);
         CompletableFuture<byte[]> arriving = RequestBody.read(exchange);
         Span span = traces.serve(spanName, exchange.request()::getHeader);
@@ -74,8 +55,8 @@ public final class SubmitEndpoint implements Endpoint {
     private CompletableFuture<Answer> submit(
             Exchange exchange, ScopedKey key, byte[] body, Span span, TraceHeaders received) {
         var request = new Intake.Request(
+                type,
                 key,
-                type.payload(),
                 body,
                 traces.handOn(span, received),
                 !exchange.patience().isZero());
@@ -90,13 +71,13 @@ public final class SubmitEndpoint implements Endpoint {
     private CompletableFuture<Answer> answer(Exchange exchange, Intake.Receipt receipt) {
         CommandRecord record = receipt.record();
         if (receipt.match() == Intake.Match.KEY_REUSED) {
-            mismatches.increment();
+
             return completedFuture(
-                    Answers.about(record, exchange, Refusal.keyReused().answer()));
+                    Answers.about(record, exchange.asking(), Refusal.keyReused().answer()));
         }
         boolean isNew = receipt.match() == Intake.Match.NEW;
-        (isNew ? accepted : record.state().isFinal() ? replays : inProgress).increment();
+
         return intake.await(record, exchange.patience())
-                .thenApply(latest -> answers.toSubmission(latest, isNew, exchange));
+                .thenApply(latest -> answers.toSubmission(latest, isNew, exchange.asking()));
     }
 }

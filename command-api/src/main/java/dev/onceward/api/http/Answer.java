@@ -14,6 +14,8 @@ public final class Answer {
     private final byte[] body;
     private final List<Map.Entry<String, String>> headers = new ArrayList<>(4);
 
+    private boolean isOutcome;
+
     private Answer(int status, byte[] body) {
         this.status = status;
         this.body = body;
@@ -22,6 +24,13 @@ public final class Answer {
     /** The body is a problem if the status is an error. */
     public static Answer json(int status, byte[] body) {
         return new Answer(status, body);
+    }
+
+    /** A stored rejection, which is no refusal of the request, whatever its status. */
+    public static Answer outcome(int status, byte[] body) {
+        var answer = new Answer(status, body);
+        answer.isOutcome = true;
+        return answer;
     }
 
     public static Answer problem(Problem problem) {
@@ -46,6 +55,14 @@ public final class Answer {
 
     public int status() {
         return status;
+    }
+
+    boolean isRefusal() {
+        return status >= 400 && !isOutcome;
+    }
+
+    public List<Map.Entry<String, String>> headers() {
+        return headers;
     }
 
     byte[] body() {

@@ -13,8 +13,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -39,10 +37,10 @@ public final class Exchange implements AsyncListener {
     private final HttpServletRequest request;
     private final HttpServletResponse response;
     private final AsyncContext context;
-    private final String contextPath;
+    private final Asking asking;
     private final Capacity capacity;
     private final Refusals refusals;
-    private final @Nullable Duration preferredWait;
+
     private final @Nullable CompletableFuture<?> dispatchEnded;
     private final boolean admitted;
     private final BodyArrival body;
@@ -68,9 +66,9 @@ public final class Exchange implements AsyncListener {
         this.response = response;
         this.capacity = capacity;
         this.refusals = refusals;
-        preferredWait = Preferences.wait(Collections.list(request.getHeaders("Prefer")));
+        asking = Asking.of(request);
         dispatchEnded = (CompletableFuture<?>) request.getAttribute(DISPATCH_ENDED);
-        contextPath = request.getContextPath();
+
         body = new BodyArrival(request.getInputStream().isFinished(), capacity.arriving, this::giveWay);
         context = request.startAsync();
         admitted = capacity.tryEnter();
@@ -87,17 +85,13 @@ public final class Exchange implements AsyncListener {
         return request;
     }
 
-    public String contextPath() {
-        return contextPath;
-    }
-
-    public Optional<Duration> preferredWait() {
-        return Optional.ofNullable(preferredWait);
+    public Asking asking() {
+        return asking;
     }
 
     /** How long the client wants to wait for a final answer. */
     public Duration patience() {
-        return requireNonNullElse(preferredWait, Duration.ZERO);
+        return asking.patienceOr(Duration.ZERO);
     }
 
     /** Runs a task on one of the container's threads. */

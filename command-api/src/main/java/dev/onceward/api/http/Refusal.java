@@ -1,5 +1,11 @@
 package dev.onceward.api.http;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.onceward.handler.RetryLaterException;
+import dev.onceward.intake.KeyRules;
+import dev.onceward.intake.Unavailability;
+import dev.onceward.intake.code.PayloadViolations;
 import dev.onceward.intake.records.QuotaExceededException;
 import dev.onceward.intake.validation.InvalidPayloadException;
 import dev.onceward.runtime.failures.Failures;
@@ -9,15 +15,11 @@ import dev.onceward.runtime.http.Problem;
 import dev.onceward.runtime.json.BodyError;
 import dev.onceward.runtime.json.InvalidBodyException;
 import dev.onceward.schema.State;
-import dev.onceward.schema.database.SqlFailures;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpHeaders;
 
 /** A request that we do not take, and every problem that says why. */
@@ -39,10 +41,6 @@ public final class Refusal extends RuntimeException {
 
     public static Refusal keyMissing() {
         return of(400, "key-missing", "Send an Idempotency-Key header, the same one with every retry.");
-    }
-
-    public static Refusal keyInvalid(String why) {
-        return of(400, "key-invalid", "The idempotency key " + why + ".");
     }
 
     public static Refusal bodyInvalid(List<BodyError> errors) {
@@ -101,10 +99,6 @@ public final class Refusal extends RuntimeException {
         return of(415, "media-type-unsupported", "Send Content-Type: application/json, in UTF-8 and uncompressed.");
     }
 
-    public static Refusal backlogFull() {
-        return of(429, "backlog-full", "Your tenant has too many unfinished commands. Retry with the same key.");
-    }
-
     public static Refusal unavailable(String why) {
         return of(503, "unavailable", why + " Retry with the same key.");
     }
@@ -118,6 +112,15 @@ public final class Refusal extends RuntimeException {
         if (failure instanceof CompletionException && failure.getCause() != null) {
             return answerTo(failure.getCause());
         }
+        if (failure instanceof RetryLaterException && failure.getCause() != null) {
+            return answerTo(failure.getCause());
+        }
+        if (failure instanceof KeyRules.InvalidKeyException) {
+            return of(400, "key-invalid", requireNonNull(failure.getMessage())).answer();
+        }
+        if (failure instanceof PayloadViolations invalid) {
+            return bodyInvalid(invalid.errors()).answer();
+        }
         if (failure instanceof Refusal refusal) {
             return refusal.answer();
         }
@@ -127,18 +130,11 @@ public final class Refusal extends RuntimeException {
         if (failure instanceof InvalidPayloadException invalid) {
             return bodyInvalid(invalid.inspection().errors()).answer();
         }
-        if (failure instanceof QuotaExceededException) {
-            return backlogFull().answer();
-        }
-        if (failure instanceof RejectedExecutionException) {
-            return busy().answer();
-        }
-        if (SqlFailures.isUnchecked(failure)) {
-            return unavailable("The database has restarted or failed over, and is being checked for lost commits.")
-                    .answer();
-        }
-        if (failure instanceof DataAccessException || failure instanceof TimeoutException) {
-            return unavailable("The database did not answer in time, or takes no writes.")
+        String why = Unavailability.reasonFor(failure).orElse(null);
+        if (why != null) {
+            return (failure instanceof QuotaExceededException
+                            ? of(429, "backlog-full", why + " Retry with the same key.")
+                            : unavailable(why))
                     .answer();
         }
         OutOfMemoryExit.exitIfCauseOf(failure);

@@ -17,7 +17,7 @@ public final class Refusals {
     }
 
     public Answer count(Answer answer) {
-        Counter counter = answer.status() < 400 ? null : counters.get(answer.status());
+        Counter counter = answer.isRefusal() ? counters.get(answer.status()) : null;
         if (counter != null) {
             counter.increment();
         }

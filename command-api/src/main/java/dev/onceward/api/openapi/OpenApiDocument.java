@@ -1,6 +1,7 @@
 package dev.onceward.api.openapi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.onceward.handler.CommandType;
 import dev.onceward.runtime.json.Json;
@@ -42,7 +43,9 @@ public final class OpenApiDocument {
                 demanded.forEach(
                         operation.withArrayProperty("security").addObject().putArray("bearer")::add);
             }
-            document.withObjectProperty("paths").putObject(type.path()).set("post", operation);
+            document.withObjectProperty("paths")
+                    .putObject(requireNonNull(type.path()))
+                    .set("post", operation);
             schemas.withArray("/Status/properties/result/anyOf").addObject().put("$ref", SCHEMAS + name + "Result");
         }
         return document;

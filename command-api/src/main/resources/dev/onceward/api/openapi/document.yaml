@@ -160,13 +160,6 @@ components:
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem", properties: {code: {enum: [request-timeout]}}}
-    KeyReused:
-      description: The key was used with another body. Nothing runs.
-      headers:
-        Location: {$ref: "#/components/headers/Location"}
-      content:
-        application/problem+json:
-          schema: {$ref: "#/components/schemas/Problem", properties: {code: {enum: [key-reused]}}}
     TooLate:
       description: The command is final, or its external call may have left.
       headers:
@@ -241,7 +234,7 @@ components:
         detail: {type: string}
         code: {type: string}
         retryable: {type: boolean, description: Whether the same request can succeed later.}
-        state: {type: string, enum: [succeeded, rejected], description: How an expired command ended.}
+        state: {type: string, enum: [succeeded, rejected], description: "Present if the command is final: it was rejected, or its result has expired."}
         errors:
           type: array
           items:

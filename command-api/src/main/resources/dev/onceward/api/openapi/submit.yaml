@@ -37,18 +37,23 @@ responses:
         schema: {$ref: "#/components/schemas/Status"}
   "400": {$ref: "#/components/responses/RequestInvalid"}
   "401": {$ref: "#/components/responses/Unauthenticated"}
+  "402": &rejected
+    description: It was rejected, with the handler's own code and status. These are the stored bytes. A new try needs a new key.
+    headers: *final
+    content: &problem
+      application/problem+json:
+        schema: {$ref: "#/components/schemas/Problem"}
   "403": {$ref: "#/components/responses/Forbidden"}
+  "404": *rejected
   "408": {$ref: "#/components/responses/RequestTimeout"}
-  "409": {$ref: "#/components/responses/KeyReused"}
+  "409":
+    description: The key was used with another body (key-reused), and nothing runs. Or, if state is rejected, the handler chose this status.
+    headers: *final
+    content: *problem
   "410": {$ref: "#/components/responses/ResultExpired"}
   "413": {$ref: "#/components/responses/BodyTooLarge"}
   "415": {$ref: "#/components/responses/MediaTypeUnsupported"}
-  "422":
-    description: It was rejected, with the handler's own code. These are the stored bytes. A new try needs a new key.
-    headers: *final
-    content:
-      application/problem+json:
-        schema: {$ref: "#/components/schemas/Problem"}
+  "422": *rejected
   "429": {$ref: "#/components/responses/BacklogFull"}
   "500": {$ref: "#/components/responses/InternalError"}
   "503": {$ref: "#/components/responses/Unavailable"}

@@ -24,7 +24,7 @@ class IdempotencyKeyTest {
             018F6F917C427D238E1A68B0F764D530       | 018F6F917C427D238E1A68B0F764D530
             """)
     void readsEachSpelling(String header, String key) {
-        assertThat(IdempotencyKey.fromHeader(List.of(header))).isEqualTo(key);
+        assertThat(KeyHeader.fromHeader(List.of(header))).isEqualTo(key);
     }
 
     @ParameterizedTest
@@ -44,19 +44,18 @@ class IdempotencyKeyTest {
                 "a\u007f"
             })
     void refusesAMalformedKey(String header) {
-        assertThatThrownBy(() -> IdempotencyKey.fromHeader(List.of(header))).hasMessage("key-invalid");
+        assertThatThrownBy(() -> KeyHeader.fromHeader(List.of(header))).hasMessage("key-invalid");
     }
 
     @Test
     void countsTheLengthWithoutQuotes() {
-        assertThat(IdempotencyKey.parse('"' + "k".repeat(255) + '"')).hasSize(255);
-        assertThatThrownBy(() -> IdempotencyKey.parse("k".repeat(256))).hasMessage("key-invalid");
+        assertThat(KeyHeader.parse('"' + "k".repeat(255) + '"')).hasSize(255);
+        assertThatThrownBy(() -> KeyHeader.parse("k".repeat(256))).hasMessage("key-invalid");
     }
 
     @Test
     void takesTwoLinesOnlyIfTheyAgree() {
-        assertThat(IdempotencyKey.fromHeader(List.of("abc", "\"abc\""))).isEqualTo("abc");
-        assertThatThrownBy(() -> IdempotencyKey.fromHeader(List.of("abc", "abd")))
-                .hasMessage("key-invalid");
+        assertThat(KeyHeader.fromHeader(List.of("abc", "\"abc\""))).isEqualTo("abc");
+        assertThatThrownBy(() -> KeyHeader.fromHeader(List.of("abc", "abd"))).hasMessage("key-invalid");
     }
 }

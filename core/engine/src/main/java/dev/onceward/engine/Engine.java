@@ -8,6 +8,7 @@ import dev.onceward.engine.dispatch.JobQueue;
 import dev.onceward.engine.dispatch.TypeExecutor;
 import dev.onceward.engine.external.AnswerClasses;
 import dev.onceward.engine.external.CallJournal;
+import dev.onceward.handler.CallerContext;
 import dev.onceward.handler.CommandHandler;
 import dev.onceward.runtime.tracing.Traces;
 import dev.onceward.schema.database.Database;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.PlatformTransactionManager;
 
 /** Takes deliveries, any number of times and in any order, and gives each command one outcome. */
@@ -32,11 +34,12 @@ public final class Engine implements AutoCloseable {
             Database database,
             PlatformTransactionManager transactionManager,
             CallJournal journal,
+            @Nullable CallerContext callerContext,
             MeterRegistry meters,
             Traces traces) {
         settings.requireOnly(typeNames(handlers));
         handlers.forEach(AnswerClasses::requireStorable);
-        factory = new ExecutorFactory(database, transactionManager, journal, meters, traces);
+        factory = new ExecutorFactory(database, transactionManager, journal, callerContext, meters, traces);
         for (CommandHandler<?, ?> handler : handlers) {
             String type = handler.type().name();
             executors.put(type, factory.forHandler(handler, settings.policyFor(type)));
@@ -51,9 +54,7 @@ public final class Engine implements AutoCloseable {
      *     needed nothing. That waits out an outage of the database
      */
     public List<CompletableFuture<Boolean>> deliver(List<Delivery> deliveries) {
-        List<Job> jobs = deliveries.stream()
-                .map(delivery -> new Job(delivery, new CompletableFuture<>()))
-                .toList();
+        List<Job> jobs = deliveries.stream().map(Job::new).toList();
         jobs.stream()
                 .collect(Collectors.groupingBy(job -> job.delivery().type()))
                 .forEach((type, ofType) -> {
@@ -70,7 +71,7 @@ public final class Engine implements AutoCloseable {
     /** Runs the deliveries on the caller's thread, external calls included, and returns when nothing is left to do. */
     public void runHere(List<Delivery> deliveries) {
         deliveries.stream()
-                .map(delivery -> new Job(delivery, new CompletableFuture<>()))
+                .map(Job::new)
                 .collect(Collectors.groupingBy(job -> job.delivery().type()))
                 .forEach((type, jobs) -> {
                     requireNonNull(executors.get(type), type).runHere(jobs);

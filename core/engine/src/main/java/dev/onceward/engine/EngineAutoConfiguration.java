@@ -1,6 +1,7 @@
 package dev.onceward.engine;
 
 import dev.onceward.engine.external.CallJournal;
+import dev.onceward.handler.CallerContext;
 import dev.onceward.handler.CommandHandler;
 import dev.onceward.runtime.tracing.Traces;
 import dev.onceward.schema.database.Database;
@@ -27,6 +28,7 @@ public class EngineAutoConfiguration {
             Database database,
             PlatformTransactionManager transactionManager,
             ObjectProvider<CallJournal> journal,
+            ObjectProvider<CallerContext> callerContext,
             MeterRegistry meters,
             Traces traces) {
         return new Engine(
@@ -36,6 +38,7 @@ public class EngineAutoConfiguration {
                 transactionManager,
                 // Without the processor nothing delivers, so nothing is called.
                 journal.getIfAvailable(() -> CallJournal.NONE),
+                callerContext.getIfAvailable(),
                 meters,
                 traces);
     }

@@ -11,6 +11,7 @@ import dev.onceward.engine.external.ExternalCall;
 import dev.onceward.engine.external.ExternalExecutor;
 import dev.onceward.engine.external.ExternalStep;
 import dev.onceward.engine.local.LocalExecutor;
+import dev.onceward.engine.transaction.CallerBoundary;
 import dev.onceward.engine.transaction.CommandTransaction;
 import dev.onceward.engine.transaction.HandlerContext;
 import dev.onceward.engine.transaction.HandlerThreads;
@@ -19,6 +20,7 @@ import dev.onceward.engine.transaction.RetryingDatabase;
 import dev.onceward.engine.transaction.TransactionRunner;
 import dev.onceward.engine.transaction.TypeMeters;
 import dev.onceward.engine.transaction.WakeUpSender;
+import dev.onceward.handler.CallerContext;
 import dev.onceward.handler.CommandHandler;
 import dev.onceward.handler.ExternalHandler;
 import dev.onceward.runtime.background.Threads;
@@ -34,6 +36,7 @@ import dev.onceward.schema.store.LeaseStore;
 import dev.onceward.schema.store.RetryStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.PlatformTransactionManager;
 import tools.jackson.databind.JsonNode;
 
@@ -45,6 +48,7 @@ final class ExecutorFactory implements AutoCloseable {
     private final HandlerContext context;
     private final HandlerThreads threads = new HandlerThreads();
     private final RetryingDatabase retrying;
+    private final CallerBoundary boundary;
     private final TransactionRunner runner;
     private final RetryScheduler retries;
     private final PoisonCommandGuard poison;
@@ -54,6 +58,7 @@ final class ExecutorFactory implements AutoCloseable {
             Database database,
             PlatformTransactionManager transactionManager,
             CallJournal journal,
+            @Nullable CallerContext callerContext,
             MeterRegistry registry,
             Traces traces) {
         this.database = database;
@@ -61,7 +66,8 @@ final class ExecutorFactory implements AutoCloseable {
         this.registry = registry;
         context = new HandlerContext(traces);
         retrying = new RetryingDatabase(database);
-        runner = new TransactionRunner(transactionManager, threads, database, retrying);
+        boundary = new CallerBoundary(callerContext, new ClaimStore(database), retrying);
+        runner = new TransactionRunner(transactionManager, threads, boundary, database, retrying);
         retries = new RetryScheduler(new RetryStore(database), retrying);
         poison = new PoisonCommandGuard(new CrashStore(database), retrying);
         wakeUps = new WakeUpSender(database);
@@ -78,7 +84,8 @@ final class ExecutorFactory implements AutoCloseable {
                 new EndingStore(database, wakeUps::sendAfterCommit));
         return handler instanceof ExternalHandler<P, ?, R> external
                 ? forExternal(external, policy, meters, transaction)
-                : new LocalExecutor<>(handler, policy, meters, transaction, context, retries, poison, wakeUps);
+                : new LocalExecutor<>(
+                        handler, policy, meters, transaction, context, boundary, retries, poison, wakeUps);
     }
 
     /** The queue for deliveries whose type has no handler here. */
@@ -107,8 +114,8 @@ final class ExecutorFactory implements AutoCloseable {
         return new ExternalExecutor<>(
                 policy,
                 meters,
-                new ExternalStep<>(handler, policy, meters, transaction, context, leases, results, retries),
-                new ExternalCall<>(handler, policy, meters, threads, context, journal, results),
+                new ExternalStep<>(handler, policy, meters, transaction, context, boundary, leases, results, retries),
+                new ExternalCall<>(handler, policy, meters, threads, context, boundary, journal, results),
                 retries,
                 poison);
     }

@@ -3,6 +3,7 @@ package dev.onceward.kafka;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.kafka.core.KafkaAdmin;
 
 /** Connects to the Kafka that the application is set up for. */
@@ -18,5 +19,11 @@ public class KafkaClientsAutoConfiguration {
     @Bean
     Publisher oncewardPublisher(KafkaClients clients) {
         return new Publisher(clients);
+    }
+
+    @Bean
+    @Lazy
+    PublishingQueue oncewardPublishingQueue(Publisher publisher) {
+        return new PublishingQueue(publisher);
     }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -33,19 +34,8 @@ import org.springframework.transaction.support.TransactionTemplate;
  * commits.
  */
 public final class Database {
+    // A second more than the server allows a statement.
     private static final int NETWORK_TIMEOUT_MILLIS = 4_000;
-
-    // Our statements rely on row locks and on seeing the latest commits, whatever the database's default is. The
-    // setting ends with the transaction. Unlike SET TRANSACTION, it logs no warning when there was no BEGIN.
-    private static final String READ_COMMITTED = "set transaction_isolation = 'read committed'";
-    // A queue's statistics are always stale, and a plan that was cached while a table was small would scan it for
-    // good. So our statements are planned once, for an index. The settings are local: they pass through PgBouncer.
-    private static final String USE_INDEXES = "set_config('enable_seqscan', 'off', true),"
-            + " set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true)";
-    private static final String LIMIT_TIME = "set_config('statement_timeout', '3s', true)";
-    // A handler's own statements follow in the same transaction, and must be planned as usual.
-    private static final String RESET = "select set_config('enable_seqscan', null, true),"
-            + " set_config('plan_cache_mode', null, true), set_config('jit', null, true)";
 
     /** Reads the current row. */
     @FunctionalInterface
@@ -53,27 +43,37 @@ public final class Database {
         T read(ResultSet row) throws SQLException;
     }
 
+    /** What a connection of the pool has when no handler or caller has changed it. */
+    private record UsualSettings(String role, String searchPath) {}
+
+    /** What all views of one database share. */
+    private record Shared(
+            StatementFaults faults, RecentCommits recentCommits, AtomicReference<@Nullable UsualSettings> usual) {}
+
     private final DataSource dataSource;
-    private final String preamble;
-    private final StatementFaults faults;
-    private final RecentCommits recentCommits;
-    private final Map<String, String> standalone = new ConcurrentHashMap<>();
-    private final Map<String, String> joining = new ConcurrentHashMap<>();
+    private final boolean checked;
+    private final Shared shared;
+    private final Map<String, StatementFrame> standalone = new ConcurrentHashMap<>();
+    private final Map<String, StatementFrame> joining = new ConcurrentHashMap<>();
 
     public Database(DataSource dataSource) {
-        this(dataSource, "select onceward.require_checked(), ", new StatementFaults(), new RecentCommits());
+        this(dataSource, true, new Shared(new StatementFaults(), new RecentCommits(), new AtomicReference<>()));
     }
 
-    private Database(DataSource dataSource, String check, StatementFaults faults, RecentCommits recentCommits) {
+    private Database(DataSource dataSource, boolean checked, Shared shared) {
         this.dataSource = dataSource;
-        preamble = check + USE_INDEXES;
-        this.faults = faults;
-        this.recentCommits = recentCommits;
+        this.checked = checked;
+        this.shared = shared;
     }
 
     /** The same database, also before it has been checked for lost commits: for that check, and for operators' reads. */
     public Database unchecked() {
-        return new Database(dataSource, "select ", faults, recentCommits);
+        return new Database(dataSource, false, shared);
+    }
+
+    /** The same database, through a wrapper of its data source. */
+    public Database through(DataSource wrapper) {
+        return new Database(wrapper, checked, shared);
     }
 
     public DataSource dataSource() {
@@ -81,7 +81,7 @@ public final class Database {
     }
 
     public RecentCommits recentCommits() {
-        return recentCommits;
+        return shared.recentCommits();
     }
 
     public NamedStatement sql(String sql) {
@@ -99,7 +99,7 @@ public final class Database {
             }
             return rows;
         } catch (SQLException e) {
-            faults.note(sql, e);
+            shared.faults().note(sql, e);
             throw new OwnStatementException(e);
         } finally {
             DataSourceUtils.releaseConnection(connection, dataSource);
@@ -127,7 +127,10 @@ public final class Database {
                     .execute(transaction -> {
                         new JdbcTemplate(dataSource)
                                 .execute("%s; select %s, set_config('idle_in_transaction_session_timeout', '%s', true)"
-                                        .formatted(READ_COMMITTED, LIMIT_TIME, maxPause.toMillis()));
+                                        .formatted(
+                                                StatementFrame.READ_COMMITTED,
+                                                StatementFrame.LIMIT_TIME,
+                                                maxPause.toMillis()));
                         return work.get();
                     }));
         } catch (TransactionException e) {
@@ -168,25 +171,30 @@ public final class Database {
     }
 
     boolean hasFailingStatement() {
-        return faults.isRecent();
-    }
-
-    private String framed(String sql, boolean joins) {
-        return joins
-                ? joining.computeIfAbsent(sql, body -> String.join(";", preamble, body, RESET))
-                : standalone.computeIfAbsent(
-                        sql, body -> String.join(";", READ_COMMITTED, preamble + ", " + LIMIT_TIME, body));
+        return shared.faults().isRecent();
     }
 
     private <T> List<T> run(
             Connection connection, String sql, boolean joins, RowReader<T> reader, @Nullable Object[] parameters)
             throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(framed(sql, joins))) {
-            for (int i = 0; i < parameters.length; i++) {
-                bind(statement, i + 1, parameters[i]);
+        StatementFrame frame = joins
+                ? joining.computeIfAbsent(sql, body -> StatementFrame.joining(body, checked))
+                : standalone.computeIfAbsent(sql, body -> StatementFrame.alone(body, checked));
+        UsualSettings usual = shared.usual().get();
+        try (PreparedStatement statement = connection.prepareStatement(frame.sql())) {
+            int index = 0;
+            if (joins) {
+                bind(statement, ++index, usual == null ? null : usual.role());
+                bind(statement, ++index, usual == null ? null : usual.searchPath());
+            }
+            for (Object parameter : parameters) {
+                bind(statement, ++index, parameter);
             }
             statement.execute();
-            for (int settings = joins ? 1 : 2; settings > 0; settings--) {
+            for (int result = 0; result < frame.resultsBefore(); result++) {
+                if (usual == null && !joins && result == 1) {
+                    rememberUsual(statement.getResultSet());
+                }
                 statement.getMoreResults();
             }
             List<T> rows = new ArrayList<>();
@@ -197,6 +205,12 @@ public final class Database {
             }
             return rows;
         }
+    }
+
+    // The first statement that commits by itself runs at the start or in the background, in no caller's context.
+    private void rememberUsual(ResultSet settings) throws SQLException {
+        settings.next();
+        shared.usual().compareAndSet(null, new UsualSettings(settings.getString(1), settings.getString(2)));
     }
 
     private static void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {

@@ -16,6 +16,8 @@ public final class SqlFailures {
     private static final Pattern UNCHECKED = Pattern.compile("OW001");
     private static final Pattern CONTENTION = Pattern.compile("40001|40P01");
 
+    private static final Pattern LOCK_TIMEOUT = Pattern.compile("55P03");
+
     private SqlFailures() {}
 
     public static boolean isOutage(Throwable failure) {
@@ -37,6 +39,10 @@ public final class SqlFailures {
         return Failures.causes(failure)
                 .map(cause -> cause instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null)
                 .anyMatch(error -> error != null && "ERROR".equals(error.getSeverity()));
+    }
+
+    public static boolean isLockTimeout(Throwable failure) {
+        return hasSqlState(failure, LOCK_TIMEOUT);
     }
 
     /** A deadlock or a serialisation failure: the same work can succeed next time. */

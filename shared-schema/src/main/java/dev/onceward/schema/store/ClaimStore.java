@@ -9,7 +9,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** Claims commands by locking their rows, in the transaction of their handler. */
 public final class ClaimStore {
@@ -56,6 +58,16 @@ public final class ClaimStore {
 
     public ClaimStore(Database database) {
         this.database = database;
+    }
+
+    /** Whose the commands are, for those that are unfinished. It takes no lock. */
+    public Map<UUID, Caller> callers(UUID[] ids) {
+        return database
+                .sql("select id, tenant, subject from onceward.unfinished where id = any(:ids)")
+                .param("ids", ids)
+                .list(row -> Map.entry(Rows.id(row), new Caller(row.getString("tenant"), row.getString("subject"))))
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     /** Locks those of the commands that are due, and not locked by another. */

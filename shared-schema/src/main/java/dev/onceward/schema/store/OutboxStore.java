@@ -5,6 +5,7 @@ import dev.onceward.schema.Fingerprint;
 import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.Submission;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.NamedStatement;
 import dev.onceward.schema.database.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 /** Takes the commands that need a message. It moves when each is next published, never when it may run. */
 public final class OutboxStore {
     // Both keep a batch well within the producer's buffer.
-    private static final int BATCH_SIZE = 1_000;
+    public static final int BATCH_SIZE = 1_000;
     private static final int BATCH_BYTES = 2 * 1024 * 1024;
 
     // There is no cursor, so a record that commits late is still found. Relays skip each other's rows.
     private static final String TAKE = """
             with due as (
               select id, publish_at, request_bytes from onceward.unfinished
-              where in_flight = :inFlight and publish_at <= coalesce(:dueBy::timestamptz, now())
+              where %s
               order by publish_at
               limit :limit
               for update skip locked
@@ -39,6 +40,12 @@ public final class OutboxStore {
             select command.*, attempts, now()
             from taken, lateral (select * from onceward.commands where id = taken.id offset 0) as command
             """;
+
+    private static final String TAKE_DUE =
+            TAKE.formatted("in_flight = :inFlight and publish_at <= coalesce(:dueBy::timestamptz, now())");
+    // Written so that only the primary key can serve it.
+    private static final String TAKE_NAMED =
+            TAKE.formatted("id = any(:ids) and (not in_flight and publish_at <= now()) is true");
 
     // What waits for an operator goes on waiting, and no lease is cut short.
     private static final String MAKE_DUE = """
@@ -69,6 +76,11 @@ public final class OutboxStore {
         return take(true, consumedThrough);
     }
 
+    /** Those of the given commands that the relay has not taken yet, as far as they fit one batch. */
+    public List<CommandMessage> takeScheduled(List<UUID> ids) {
+        return take(database.sql(TAKE_NAMED).param("ids", ids.toArray(UUID[]::new)));
+    }
+
     /** Has the unfinished ones published now. Returns for each that has a record whether it is final. */
     public Map<UUID, Boolean> makeDue(UUID[] ids) {
         return database
@@ -80,9 +92,11 @@ public final class OutboxStore {
     }
 
     private List<CommandMessage> take(boolean inFlight, @Nullable Instant dueBy) {
-        return database.sql(TAKE)
-                .param("inFlight", inFlight)
-                .param("dueBy", dueBy)
+        return take(database.sql(TAKE_DUE).param("inFlight", inFlight).param("dueBy", dueBy));
+    }
+
+    private static List<CommandMessage> take(NamedStatement statement) {
+        return statement
                 .param("limit", BATCH_SIZE)
                 .param("grace", SubmissionStore.PUBLISHING_GRACE)
                 .param("maxBytes", BATCH_BYTES)

@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 
@@ -97,6 +98,13 @@ public final class RecordStore {
                         .param("ids", known.keySet().toArray(UUID[]::new))
                         .list(row -> found(requireNonNull(known.get(Rows.id(row))), row)),
                 found);
+    }
+
+    /** Nothing after the purge. */
+    public Optional<byte[]> request(UUID id) {
+        return database.sql("select request from onceward.commands where id = :id and request is not null")
+                .param("id", id)
+                .optional(row -> row.getBytes("request"));
     }
 
     /** The ids of a caller's commands in an unfinished state, in order. */

@@ -1,6 +1,7 @@
 package dev.onceward.schema.store;
 
 import dev.onceward.schema.CommandMessage;
+import dev.onceward.schema.CommandRecord;
 import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.Submission;
 import dev.onceward.schema.database.Columns;
@@ -13,6 +14,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -41,18 +43,23 @@ public final class SubmissionStore {
     // Nothing but the purge changes a row of onceward.commands, so a conflict never waits for a processor.
     private static final String RECORD = """
             with recorded as (
-              insert into onceward.commands (%s)
-              %s
+              insert into onceward.commands (%s, created_at)
+              %s, statement_timestamp() from set_config('lock_timeout', :lockWait, true)
               on conflict (key, tenant, subject, type) do nothing
               returning id, tenant, subject, type, length(request) as request_bytes
             ), queued as (
               insert into onceward.unfinished (id, tenant, subject, type, request_bytes, state, run_at, in_flight, publish_at)
-              select id, tenant, subject, type, request_bytes, 'pending', now(), true, (select now() + '%s')
+              select id, tenant, subject, type, request_bytes, 'pending', statement_timestamp(), :inFlight,
+                     (select statement_timestamp() + :publishAfter::interval)
               from recorded
             )
-            select now() as created_at, case when count(*) < :count then coalesce(array_agg(id), '{}') end as unless_all
+            select statement_timestamp() as created_at,
+                   case when count(*) < :count then coalesce(array_agg(id), '{}') end as unless_all
             from recorded
-            """.formatted(COLUMNS, ROWS, PUBLISHING_GRACE);
+            """.formatted(COLUMNS, ROWS);
+
+    // As long as any of our statements may take.
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
     private final Database database;
 
@@ -66,10 +73,33 @@ public final class SubmissionStore {
      * @return their messages, which the caller should publish at once
      */
     public List<CommandMessage> record(List<Submission> batch) {
+        return record(batch, LONGEST_WAIT);
+    }
+
+    /** The same. It fails with a lock timeout if an open transaction holds one of the keys for longer than given. */
+    public List<CommandMessage> record(List<Submission> batch, Duration lockWait) {
+        List<CommandMessage> made = insert(batch, lockWait, true);
+        if (!made.isEmpty()) {
+            database.recentCommits().recorded(made.get(0).submission().id());
+        }
+        return made;
+    }
+
+    /** Makes a record in the caller's transaction, if its key is free. Once that commits, the record is due for the relay. */
+    public Optional<CommandRecord> recordInTransaction(Submission submission) {
+        return insert(List.of(submission), LONGEST_WAIT, false).stream()
+                .map(CommandRecord::justMade)
+                .findAny();
+    }
+
+    private List<CommandMessage> insert(List<Submission> batch, Duration lockWait, boolean callerPublishes) {
         Map<ScopedKey, Submission> firstOfKey = new TreeMap<>(KEY_ORDER);
         batch.forEach(submission -> firstOfKey.putIfAbsent(submission.key(), submission));
         List<Submission> sent = List.copyOf(firstOfKey.values());
-        List<CommandMessage> made = bind(database.sql(RECORD), sent)
+        return bind(database.sql(RECORD), sent)
+                .param("lockWait", Long.toString(lockWait.toMillis()))
+                .param("inFlight", callerPublishes)
+                .param("publishAfter", callerPublishes ? PUBLISHING_GRACE : Duration.ZERO)
                 .param("count", sent.size())
                 .single(row -> {
                     Instant createdAt = Rows.instant(row, "created_at");
@@ -80,10 +110,6 @@ public final class SubmissionStore {
                             .map(submission -> CommandMessage.first(submission, createdAt))
                             .toList();
                 });
-        if (!made.isEmpty()) {
-            database.recentCommits().recorded(made.get(0).submission().id());
-        }
-        return made;
     }
 
     static NamedStatement bind(NamedStatement statement, List<Submission> batch) {

@@ -3,6 +3,7 @@ package dev.onceward.engine.external;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.onceward.engine.transaction.CallerBoundary;
 import dev.onceward.engine.transaction.HandlerContext;
 import dev.onceward.engine.transaction.HandlerThreads;
 import dev.onceward.engine.transaction.Policy;
@@ -30,6 +31,7 @@ public final class ExternalCall<P, A> {
     private final Policy policy;
     private final HandlerThreads threads;
     private final HandlerContext context;
+    private final CallerBoundary boundary;
     private final CallJournal journal;
     private final CallResultRecorder results;
     private final TypeMeters meters;
@@ -40,12 +42,14 @@ public final class ExternalCall<P, A> {
             TypeMeters meters,
             HandlerThreads threads,
             HandlerContext context,
+            CallerBoundary boundary,
             CallJournal journal,
             CallResultRecorder results) {
         this.handler = handler;
         this.policy = policy;
         this.threads = threads;
         this.context = context;
+        this.boundary = boundary;
         this.journal = journal;
         this.results = results;
         this.meters = meters;
@@ -96,15 +100,25 @@ public final class ExternalCall<P, A> {
 
     private Report<A> ask(Lease<P> lease, CompletableFuture<Report<A>> asked) {
         Report<A> report;
-        if (lease.call() == null) {
-            report = traced("look up", lease, handler::lookUp);
-        } else if (lease.timeToStart() > 0) {
-            report = traced("call", lease, handler::call);
-        } else {
-            report = Report.neverReceived("Too little of the lease was left to start the call");
+        try {
+            report = boundary.run(lease.command().caller(), () -> callOrLookUp(lease));
+        } catch (CallerBoundary.NotEntered e) {
+            // From a look-up, "never received" would be taken for the provider's word.
+            report = lease.call() == null
+                    ? Report.unknown(Failures.forRecord(e))
+                    : Report.neverReceived(Failures.forRecord(e));
         }
         asked.complete(requireNonNull(report, "The handler returned no report"));
         return report;
+    }
+
+    private Report<A> callOrLookUp(Lease<P> lease) {
+        if (lease.call() == null) {
+            return traced("look up", lease, handler::lookUp);
+        }
+        return lease.timeToStart() > 0
+                ? traced("call", lease, handler::call)
+                : Report.neverReceived("Too little of the lease was left to start the call");
     }
 
     private Report<A> traced(String step, Lease<P> lease, Function<Command<P>, Report<A>> code) {

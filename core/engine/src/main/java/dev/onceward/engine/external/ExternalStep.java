@@ -3,6 +3,7 @@ package dev.onceward.engine.external;
 import static java.util.Objects.requireNonNull;
 
 import dev.onceward.engine.dispatch.RetryScheduler;
+import dev.onceward.engine.transaction.CallerBoundary;
 import dev.onceward.engine.transaction.Claimed;
 import dev.onceward.engine.transaction.CommandTransaction;
 import dev.onceward.engine.transaction.CommandTransaction.Next;
@@ -10,6 +11,7 @@ import dev.onceward.engine.transaction.HandlerContext;
 import dev.onceward.engine.transaction.Policy;
 import dev.onceward.engine.transaction.TransactionFailure;
 import dev.onceward.engine.transaction.TypeMeters;
+import dev.onceward.handler.Caller;
 import dev.onceward.handler.Command;
 import dev.onceward.handler.ExternalHandler;
 import dev.onceward.handler.Outcome;
@@ -37,6 +39,7 @@ public final class ExternalStep<P, A, R> {
     private final TypeMeters meters;
     private final CommandTransaction<P> transaction;
     private final HandlerContext context;
+    private final CallerBoundary boundary;
     private final LeaseStore leases;
     private final CallResultRecorder results;
     private final RetryScheduler retries;
@@ -47,6 +50,7 @@ public final class ExternalStep<P, A, R> {
             TypeMeters meters,
             CommandTransaction<P> transaction,
             HandlerContext context,
+            CallerBoundary boundary,
             LeaseStore leases,
             CallResultRecorder results,
             RetryScheduler retries) {
@@ -55,6 +59,7 @@ public final class ExternalStep<P, A, R> {
         this.meters = meters;
         this.transaction = transaction;
         this.context = context;
+        this.boundary = boundary;
         this.leases = leases;
         this.results = results;
         this.retries = retries;
@@ -62,10 +67,16 @@ public final class ExternalStep<P, A, R> {
 
     /** Returns a lease if it took one, and only once its commit has been acknowledged. A failure goes on the record. */
     Optional<Lease<P>> advance(UUID id) {
+        UUID[] ids = {id};
+        Optional<Map<UUID, Caller>> callers = boundary.callers(ids);
+        if (callers.filter(Map::isEmpty).isPresent()) {
+            return Optional.empty(); // It has ended.
+        }
+        Caller caller = callers.map(known -> known.get(id)).orElse(null);
         var taken = new AtomicReference<@Nullable Lease<P>>();
         try {
             retries.leaveUnreadable(transaction
-                    .run(new UUID[] {id}, (claimed, undone) -> decide(claimed, undone, taken::set))
+                    .run(ids, caller, (claimed, undone) -> decide(claimed, undone, taken::set))
                     .claimed());
             return Optional.ofNullable(taken.get());
         } catch (TransactionFailure failure) {

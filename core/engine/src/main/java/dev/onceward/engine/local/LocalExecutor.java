@@ -9,6 +9,7 @@ import dev.onceward.engine.dispatch.PoisonCommandGuard;
 import dev.onceward.engine.dispatch.RetryScheduler;
 import dev.onceward.engine.dispatch.TypeExecutor;
 import dev.onceward.engine.local.BatchSplitter.Run;
+import dev.onceward.engine.transaction.CallerBoundary;
 import dev.onceward.engine.transaction.CommandTransaction;
 import dev.onceward.engine.transaction.HandlerContext;
 import dev.onceward.engine.transaction.Policy;
@@ -44,6 +45,7 @@ public final class LocalExecutor<P, R> implements TypeExecutor {
     private final TypeMeters meters;
     private final CommandTransaction<P> transaction;
     private final Attempt<P, R> attempt;
+    private final CallerBoundary boundary;
     private final RetryScheduler retries;
     private final PoisonCommandGuard poison;
     private final WakeUpSender wakeUps;
@@ -59,12 +61,14 @@ public final class LocalExecutor<P, R> implements TypeExecutor {
             TypeMeters meters,
             CommandTransaction<P> transaction,
             HandlerContext context,
+            CallerBoundary boundary,
             RetryScheduler retries,
             PoisonCommandGuard poison,
             WakeUpSender wakeUps) {
         this.policy = policy;
         this.meters = meters;
         this.transaction = transaction;
+        this.boundary = boundary;
         this.retries = retries;
         this.poison = poison;
         this.wakeUps = wakeUps;
@@ -104,7 +108,9 @@ public final class LocalExecutor<P, R> implements TypeExecutor {
         if (batches.equals(singles) && singles.size() > LONG_QUEUE) {
             wakeUps.noHurry();
         }
-        splitter.runInParts(poison.withoutSuspects(jobs, suspects));
+        for (List<Job> ofOneCaller : Job.byCaller(jobs, boundary)) {
+            splitter.runInParts(poison.withoutSuspects(ofOneCaller, suspects));
+        }
     }
 
     private void runSuspect(List<Job> one) {
@@ -113,7 +119,8 @@ public final class LocalExecutor<P, R> implements TypeExecutor {
 
     private Run run(List<Job> jobs) {
         try {
-            CommandTransaction.Pass<P> pass = transaction.run(Job.ids(jobs), attempt);
+            CommandTransaction.Pass<P> pass =
+                    transaction.run(Job.ids(jobs), jobs.get(0).caller(), attempt);
             retries.leaveUnreadable(pass.claimed());
             Set<UUID> left = pass.leftUnfinished();
             Map<Boolean, List<Job>> byLeft =

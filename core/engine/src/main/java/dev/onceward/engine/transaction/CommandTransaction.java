@@ -2,6 +2,7 @@ package dev.onceward.engine.transaction;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.onceward.handler.Caller;
 import dev.onceward.handler.Command;
 import dev.onceward.handler.CommandType;
 import dev.onceward.schema.Ending;
@@ -84,11 +85,15 @@ public final class CommandTransaction<P> {
         this.endings = endings;
     }
 
-    /** Returns after the commit. It skips commands that are final, not due, or claimed by another. */
-    public Pass<P> run(UUID[] ids, Work<P> work) throws TransactionFailure {
-        Pass<P> pass = transact(ids, work, Map.of());
+    /**
+     * Returns after the commit. It skips commands that are final, not due, or claimed by another.
+     *
+     * @param caller of all the commands, where the application has a {@code CallerContext}
+     */
+    public Pass<P> run(UUID[] ids, @Nullable Caller caller, Work<P> work) throws TransactionFailure {
+        Pass<P> pass = transact(ids, caller, work, Map.of());
         if (pass.next().undo()) {
-            pass = transact(ids, work, pass.next().endings());
+            pass = transact(ids, caller, work, pass.next().endings());
         }
         meters.attempted(ids.length, pass.claimed().size());
         Instant endedAt = pass.endedAt();
@@ -100,8 +105,9 @@ public final class CommandTransaction<P> {
         return pass;
     }
 
-    private Pass<P> transact(UUID[] ids, Work<P> work, Map<UUID, Ending> undone) throws TransactionFailure {
-        return runner.run(timeLimit, meters, transaction -> {
+    private Pass<P> transact(UUID[] ids, @Nullable Caller caller, Work<P> work, Map<UUID, Ending> undone)
+            throws TransactionFailure {
+        return runner.run(caller, timeLimit, meters, transaction -> {
             List<ClaimStore.Claim> locked = claims.claim(ids, type.name(), timeLimit);
             locked.stream().findAny().ifPresent(claim -> transaction.isKnownAs(claim.transactionId()));
             Claimed<P> claimed = Claimed.bind(locked, type.payload());

@@ -3,6 +3,7 @@ package dev.onceward.engine.transaction;
 import static java.util.Objects.requireNonNull;
 
 import dev.onceward.engine.transaction.TransactionFailure.Fault;
+import dev.onceward.handler.Caller;
 import dev.onceward.runtime.failures.Failures;
 import dev.onceward.runtime.failures.OutOfMemoryExit;
 import dev.onceward.schema.database.Database;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -30,15 +32,21 @@ public final class TransactionRunner {
 
     private final PlatformTransactionManager manager;
     private final HandlerThreads threads;
+    private final CallerBoundary boundary;
     private final Database database;
     private final ClaimStore claims;
     private final DatabaseHealth health;
     private final RetryingDatabase retrying;
 
     public TransactionRunner(
-            PlatformTransactionManager manager, HandlerThreads threads, Database database, RetryingDatabase retrying) {
+            PlatformTransactionManager manager,
+            HandlerThreads threads,
+            CallerBoundary boundary,
+            Database database,
+            RetryingDatabase retrying) {
         this.manager = manager;
         this.threads = threads;
+        this.boundary = boundary;
         this.database = database;
         claims = new ClaimStore(database);
         health = new DatabaseHealth(database);
@@ -46,11 +54,14 @@ public final class TransactionRunner {
     }
 
     /** Returns after the commit. If the database is down, it throws only once the database is back. */
-    <T> T run(Duration timeLimit, TypeMeters meters, Function<Transaction, T> work) throws TransactionFailure {
+    <T> T run(@Nullable Caller caller, Duration timeLimit, TypeMeters meters, Function<Transaction, T> work)
+            throws TransactionFailure {
         var transaction = new Transaction(timeLimit);
         try {
             return threads.run(
-                    () -> execute(transaction, meters, work), transaction::nanosLeft, transaction::closeConnection);
+                    () -> boundary.run(caller, () -> execute(transaction, meters, work)),
+                    transaction::nanosLeft,
+                    transaction::closeConnection);
         } catch (ExecutionException e) {
             Throwable cause = requireNonNull(e.getCause());
             Fault fault = faultOf(cause, transaction);
@@ -72,6 +83,9 @@ public final class TransactionRunner {
 
     // An SQL state alone does not tell: a handler gets the same ones from a second data source, or through dblink.
     private Fault faultOf(Throwable cause, Transaction transaction) {
+        if (cause instanceof CallerBoundary.NotEntered) {
+            return health.isUsable() ? Fault.COMMAND : Fault.ELSEWHERE;
+        }
         if (!transaction.hasHandlerStarted() || SqlFailures.isUnchecked(cause)) {
             return Fault.ELSEWHERE;
         }
@@ -90,6 +104,11 @@ public final class TransactionRunner {
 
     // Not by a TransactionTemplate: when a rollback fails, that logs the handler's exception and throws another.
     private <T> T execute(Transaction transaction, TypeMeters meters, Function<Transaction, T> work) {
+        if (TransactionSynchronizationManager.isActualTransactionActive()) {
+            // Ours would join it, and an external call would start before its lease had committed.
+            throw new CallerBoundary.NotEntered(
+                    new IllegalStateException("It must not open a transaction around its work"));
+        }
         TransactionStatus status = manager.getTransaction(TransactionDefinition.withDefaults());
         T result;
         try {

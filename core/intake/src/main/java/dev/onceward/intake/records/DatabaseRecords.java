@@ -2,19 +2,16 @@ package dev.onceward.intake.records;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.onceward.intake.records.BatchLoader.Asked;
-import dev.onceward.schema.CommandMessage;
 import dev.onceward.schema.CommandRecord;
+import dev.onceward.schema.Dispatcher;
+import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.Submission;
 import dev.onceward.schema.store.SubmissionStore;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Gives a request its record: a new one, or the one that an earlier request made under the same key. */
 public final class DatabaseRecords implements RecordSource, AutoCloseable {
@@ -22,12 +19,10 @@ public final class DatabaseRecords implements RecordSource, AutoCloseable {
     // The share of retries is averaged over about one batch.
     private static final int RECENT_REQUESTS = 64;
 
-    private final SubmissionStore submissions;
     private final RecordLoader records;
     private final TenantQuota quota;
     private final Waiters waiters;
-    private final Consumer<List<CommandMessage>> dispatch;
-    private final BatchLoader<Submission, Optional<CommandRecord>> recording;
+    private final Recorder recorder;
 
     // A request may take two statements, and has one time limit for both.
     private final Deadlines deadlines = new Deadlines("admission", BatchLoader.TIME_LIMIT);
@@ -37,7 +32,7 @@ public final class DatabaseRecords implements RecordSource, AutoCloseable {
     /**
      * Starts the thread that records.
      *
-     * @param dispatch gets the messages of new records after their commit. It must not block, and may drop them
+     * @param dispatcher gets the messages of new records after their commit
      * @param maxQueuedBytes for the requests that wait to be recorded
      */
     public DatabaseRecords(
@@ -45,20 +40,28 @@ public final class DatabaseRecords implements RecordSource, AutoCloseable {
             RecordLoader records,
             TenantQuota quota,
             Waiters waiters,
-            Consumer<List<CommandMessage>> dispatch,
+            Dispatcher dispatcher,
             long maxQueuedBytes) {
-        this.submissions = submissions;
+
         this.records = records;
         this.quota = quota;
         this.waiters = waiters;
-        this.dispatch = dispatch;
-        recording =
-                new BatchLoader<>("intake", maxQueuedBytes, submission -> submission.request().length, this::record);
+        recorder = new Recorder(submissions, quota, dispatcher, maxQueuedBytes);
     }
 
     @Override
     public CompletableFuture<CommandRecord> await(CommandRecord record, Duration patience) {
         return waiters.await(record, patience);
+    }
+
+    @Override
+    public void lookAgain(UUID id) {
+        waiters.look(Stream.of(id));
+    }
+
+    @Override
+    public CompletableFuture<Optional<CommandRecord>> find(ScopedKey key) {
+        return records.find(key);
     }
 
     @Override
@@ -71,11 +74,10 @@ public final class DatabaseRecords implements RecordSource, AutoCloseable {
 
     private CompletableFuture<Admission> newOrExisting(Submission submission) {
         if (quota.isFull(submission.key().caller().tenant())) {
-            return records.existingOr(submission.key(), QuotaExceededException::new);
+            return existingOr(submission.key(), QuotaExceededException::new);
         }
 
-        return recording
-                .ask(submission)
+        return recorder.record(submission)
                 .thenCompose(made -> made.isPresent()
                         ? completedFuture(new Admission(made.get(), true))
                         : existingOrNew(submission));
@@ -83,7 +85,7 @@ public final class DatabaseRecords implements RecordSource, AutoCloseable {
 
     @Override
     public void close() {
-        recording.close();
+        recorder.close();
 
         deadlines.close();
     }
@@ -101,21 +103,5 @@ public final class DatabaseRecords implements RecordSource, AutoCloseable {
                 .thenCompose(found -> found.isPresent()
                         ? completedFuture(new Admission(found.get(), false))
                         : newOrExisting(submission));
-    }
-
-    private void record(List<Asked<Submission, Optional<CommandRecord>>> batch) {
-        List<CommandMessage> messages =
-                submissions.record(batch.stream().map(Asked::question).toList());
-        Map<UUID, CommandRecord> made = new HashMap<>();
-        for (CommandMessage message : messages) {
-            quota.add(message.submission());
-            made.put(message.submission().id(), CommandRecord.justMade(message));
-        }
-        // Waiters register as they are answered. That comes first, so that no wake-up can overtake them.
-        batch.forEach(asked -> asked.answer()
-                .complete(Optional.ofNullable(made.get(asked.question().id()))));
-        if (!messages.isEmpty()) {
-            dispatch.accept(messages);
-        }
     }
 }

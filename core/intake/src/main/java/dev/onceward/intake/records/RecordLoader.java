@@ -13,7 +13,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Finds records by id and by key, in batches. */
@@ -47,9 +46,9 @@ public final class RecordLoader implements AutoCloseable {
         return byKey.ask(key);
     }
 
-    /** For a request that may make no record. If it is a retry, its record answers it all the same. */
-    public CompletableFuture<Admission> existingOr(ScopedKey key, Supplier<RuntimeException> refusal) {
-        return find(key).thenApply(found -> new Admission(found.orElseThrow(refusal), false));
+    /** The record as it stands now. One that is gone has been purged, or rolled back, and stays as it was known. */
+    public CompletableFuture<CommandRecord> latest(CommandRecord known) {
+        return again.ask(known).thenApply(found -> found.orElse(known));
     }
 
     /** Reads only what can have changed. */

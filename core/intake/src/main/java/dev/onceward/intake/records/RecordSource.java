@@ -1,19 +1,15 @@
 package dev.onceward.intake.records;
 
 import dev.onceward.schema.CommandRecord;
-import dev.onceward.schema.Submission;
 import java.time.Duration;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
-/** Where the intake gets its records: the database, or a cache in front of it. */
-public interface RecordSource {
-    /**
-     * Completes with a new record once it has committed, or with the one that an earlier request made under the key.
-     *
-     * @param waits whether the caller is going to wait for the outcome
-     */
-    CompletableFuture<Admission> admit(Submission submission, boolean waits);
-
+/** The committed records, which can be waited for: the database, or a cache in front of it. */
+public interface RecordSource extends Records {
     /** Completes with the final record, or with the latest one when the patience has run out. */
     CompletableFuture<CommandRecord> await(CommandRecord record, Duration patience);
+
+    /** Reads a record for those who wait for it, as a wake-up would. */
+    void lookAgain(UUID id);
 }

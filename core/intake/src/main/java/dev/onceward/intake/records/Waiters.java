@@ -65,6 +65,8 @@ public final class Waiters implements SmartLifecycle {
     private final Map<UUID, List<Waiter>> waiting = new ConcurrentHashMap<>();
     private final Set<UUID> beingSwept = ConcurrentHashMap.newKeySet();
     private volatile List<PeriodicTask> jobs = List.of();
+    // From the first, as a bean may wait for a command while the application is still starting.
+    private volatile boolean running = true;
 
     public Waiters(RecordLoader records, DataSource dataSource, int limit, MeterRegistry meters) {
         this.limit = limit;
@@ -85,7 +87,7 @@ public final class Waiters implements SmartLifecycle {
                 List.of(waiter),
                 (earlier, added) ->
                         Stream.concat(earlier.stream(), added.stream()).toList());
-        if (!isRunning()) {
+        if (!ensureJobs()) {
             waiter.giveUp();
         }
         // The container does not tell us of a client that has hung up. It is most likely among the oldest, and if that
@@ -106,23 +108,37 @@ public final class Waiters implements SmartLifecycle {
 
     @Override
     public void start() {
-        jobs = List.of(
-                new PeriodicTask("wake-up listener", Duration.ofSeconds(1), listener::listen),
-                new PeriodicTask("waiter sweep", TICK, this::sweep));
+        running = true;
     }
 
     /** Runs before the web server's graceful shutdown, which would otherwise sit out every wait. */
     @Override
-    public void stop() {
-        List<PeriodicTask> running = jobs;
+    public synchronized void stop() {
+        running = false;
+        jobs.forEach(PeriodicTask::close);
         jobs = List.of();
-        running.forEach(PeriodicTask::close);
         waiting.values().forEach(waiters -> waiters.forEach(Waiter::giveUp));
     }
 
     @Override
     public boolean isRunning() {
-        return !jobs.isEmpty();
+        return running;
+    }
+
+    // They start with the first wait, as the listener takes a connection and a processor may never wait.
+    private boolean ensureJobs() {
+        if (jobs.isEmpty()) {
+            startJobs();
+        }
+        return running;
+    }
+
+    private synchronized void startJobs() {
+        if (running && jobs.isEmpty()) {
+            jobs = List.of(
+                    new PeriodicTask("wake-up listener", Duration.ofSeconds(1), listener::listen),
+                    new PeriodicTask("waiter sweep", TICK, this::sweep));
+        }
     }
 
     // With no wake-ups, as behind PgBouncer, a young waiter is looked at often and an old one seldom.
@@ -147,7 +163,7 @@ public final class Waiters implements SmartLifecycle {
         beingSwept.removeIf(id -> !waiting.containsKey(id));
     }
 
-    private void look(Stream<UUID> ids) {
+    void look(Stream<UUID> ids) {
         List<CommandRecord> known = ids.map(waiting::get)
                 .filter(Objects::nonNull)
                 .map(waiters -> waiters.get(0).latest)

@@ -6,6 +6,7 @@ import dev.onceward.runtime.json.Json;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /**
@@ -13,14 +14,14 @@ import org.springframework.util.StringUtils;
  *
  * @param members those beyond the ones that every problem has
  */
-public record Problem(int status, String code, String detail, Map<String, Object> members) {
+public record Problem(int status, String code, String detail, Map<String, @Nullable Object> members) {
 
     public static Problem of(int status, String code, String detail) {
         return new Problem(status, code, detail, Map.of());
     }
 
     public Problem with(String name, Object value) {
-        var more = new LinkedHashMap<>(members);
+        Map<String, @Nullable Object> more = new LinkedHashMap<>(members);
         more.put(name, value);
         return new Problem(status, code, detail, more);
     }
@@ -31,7 +32,7 @@ public record Problem(int status, String code, String detail, Map<String, Object
     }
 
     public byte[] toJson() {
-        Map<String, Object> json = new LinkedHashMap<>();
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
         json.put("type", "urn:onceward:problem:" + URLEncoder.encode(code, UTF_8));
         json.put("title", StringUtils.capitalize(code.replace('-', ' ')));
         json.put("status", status);

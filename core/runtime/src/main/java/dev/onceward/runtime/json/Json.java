@@ -27,7 +27,7 @@ public final class Json {
     private Json() {}
 
     /** What Jackson finds in a class, for reading it or for writing it. */
-    static BeanDescription describe(Class<?> type, boolean forReading) {
+    public static BeanDescription describe(Class<?> type, boolean forReading) {
         MapperConfig<?> config = forReading ? MAPPER.deserializationConfig() : MAPPER.serializationConfig();
         ClassIntrospector classes = config.classIntrospectorInstance().forOperation(config);
         JavaType resolved = MAPPER.constructType(type);

@@ -38,6 +38,12 @@ public record Traces(Tracer tracer, Propagator propagator) {
                         .start());
     }
 
+    /** What to store with a command that code submits: the context of this thread's span, if that is sampled. */
+    public TraceHeaders current() {
+        Span span = tracer == Tracer.NOOP ? null : tracer.currentSpan();
+        return span == null ? TraceHeaders.NONE : handOn(span, TraceHeaders.NONE);
+    }
+
     /** Makes the span the parent of those that this thread starts. */
     public Tracer.SpanInScope enter(Span span) {
         return tracer.withSpan(span);

@@ -6,14 +6,14 @@ import dev.onceward.api.caller.JwtAuthenticator;
 import dev.onceward.api.http.Answer;
 import dev.onceward.api.http.Capacity;
 import dev.onceward.api.http.Exchange;
-import dev.onceward.api.http.HeapBudget;
-import dev.onceward.api.http.IdempotencyKey;
+import dev.onceward.api.http.KeyHeader;
 import dev.onceward.api.http.Refusal;
 import dev.onceward.api.http.Refusals;
 import dev.onceward.handler.Caller;
 import dev.onceward.intake.validation.PayloadValidator;
 import dev.onceward.orders.CreateOrder;
 import dev.onceward.runtime.http.BodyLimits;
+import dev.onceward.runtime.http.HeapBudget;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.http.HttpFilter;
@@ -73,7 +73,7 @@ final class BaselineFront extends HttpFilter {
     }
 
     private OrderRequest read(HttpServletRequest request, Caller caller) throws IOException {
-        String key = IdempotencyKey.of(request);
+        String key = KeyHeader.of(request);
         byte[] body =
                 request.getInputStream().readNBytes(Math.min(request.getContentLength(), BodyLimits.MAX_REQUEST_BYTES));
         var inspection = validator.inspect(body, CreateOrder.class);

@@ -1,5 +1,7 @@
 package dev.onceward.bench.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.onceward.client.OncewardClient;
 import dev.onceward.client.RemoteType;
 import dev.onceward.client.Result;
@@ -16,8 +18,8 @@ import org.springframework.util.Assert;
 
 /** Sends orders through the Java client, so many at a time. The port is ignored, as the client has its address. */
 public record JavaClients(OncewardClient client, int atOnce) implements LoadClients {
-    private static final RemoteType<CreateOrder, Order> TYPE =
-            new RemoteType<>(CreateOrder.TYPE.name(), CreateOrder.TYPE.path(), CreateOrder.class, Order.class);
+    private static final RemoteType<CreateOrder, Order> TYPE = new RemoteType<>(
+            CreateOrder.TYPE.name(), requireNonNull(CreateOrder.TYPE.path()), CreateOrder.class, Order.class);
 
     @Override
     public Tally run(int port, Duration time) {

@@ -1,5 +1,7 @@
 package dev.onceward.bench.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.onceward.orders.CreateOrder;
 import dev.onceward.orders.Item;
 import dev.onceward.runtime.json.Json;
@@ -29,7 +31,7 @@ public record Work(
     public static Work of(CreateOrder order, String token) {
         return new Work(
                 Manner.WAIT,
-                CreateOrder.TYPE.path(),
+                requireNonNull(CreateOrder.TYPE.path()),
                 Json.MAPPER.writeValueAsString(order),
                 order.items().size(),
                 List.of(token),

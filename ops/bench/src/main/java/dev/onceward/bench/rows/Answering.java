@@ -24,8 +24,8 @@ record Answering(Lab lab, BenchReport report) {
         Contender onceward = lab.onceward();
         LoadClients accepting = Backlogs.accepting(lab);
         Entry alone = Entry.cold(onceward, accepting)
-                .taking(time -> onceward.settledAfter(
-                        lab.deployment().withoutProcessor(() -> onceward.run(accepting, time))));
+                .taking(time ->
+                        onceward.settledAfter(lab.deployment().withoutProcessor(() -> onceward.run(accepting, time))));
         report.say("The processor is frozen during each turn.");
         conclude("Accepting alone (202)", lab.compare(alone, FLOOR, floor -> Entry.warm(floor, lab.fullLoad())));
     }

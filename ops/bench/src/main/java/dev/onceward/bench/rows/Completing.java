@@ -4,6 +4,7 @@ import static dev.onceward.bench.baseline.Baseline.DBOS;
 import static dev.onceward.bench.baseline.Baseline.DIRECT;
 import static dev.onceward.bench.baseline.Baseline.TEXTBOOK;
 import static dev.onceward.bench.lab.OncewardContender.NAME;
+import static java.util.Objects.requireNonNull;
 
 import dev.onceward.bench.baseline.Baseline;
 import dev.onceward.bench.lab.Contender;
@@ -104,8 +105,9 @@ record Completing(Lab lab, BenchReport report) {
 
     void withAPlainHandler() {
         Contender onceward = lab.onceward();
-        LoadClients plain =
-                lab.orders.posting(PlainPack.TYPE.path(), lab.orders.body()).by(lab.pace.clients());
+        LoadClients plain = lab.orders
+                .posting(requireNonNull(PlainPack.TYPE.path()), lab.orders.body())
+                .by(lab.pace.clients());
         Standings standings =
                 report.show(lab.compare(Entry.cold(onceward, plain), DBOS, dbos -> Entry.warm(dbos, lab.fullLoad())));
         report.add(faster("A plain `Handler`, one transaction each", 2.5, DBOS, standings));

@@ -1,4 +1,4 @@
-package dev.onceward.api.http;
+package dev.onceward.runtime.http;
 
 /** Shares out the heap, so that overload ends in refusals and not in an out-of-memory error. */
 public final class HeapBudget {
