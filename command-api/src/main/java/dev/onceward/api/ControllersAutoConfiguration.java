@@ -1,4 +1,5 @@
 package dev.onceward.api;
+import org.springframework.web.servlet.mvc.method.annotation.ResponseEntityReturnValueHandler;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,7 +22,6 @@ import org.springframework.web.method.support.HandlerMethodArgumentResolver;
 import org.springframework.web.method.support.HandlerMethodReturnValueHandler;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
-import org.springframework.web.servlet.mvc.method.annotation.HttpEntityMethodProcessor;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
 
 /** Lets the application's own controllers take a {@link Caller} and a key, and return a {@link CommandResponse}. */
@@ -67,7 +67,7 @@ public class ControllersAutoConfiguration {
         return requireNonNull(beans.getBean("requestMappingHandlerAdapter", RequestMappingHandlerAdapter.class)
                         .getReturnValueHandlers())
                 .stream()
-                .filter(HttpEntityMethodProcessor.class::isInstance)
+                .filter(ResponseEntityReturnValueHandler.class::isInstance)
                 .findFirst()
                 .orElseThrow();
     }

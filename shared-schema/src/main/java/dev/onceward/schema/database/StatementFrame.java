@@ -24,6 +24,9 @@ record StatementFrame(String sql, int resultsBefore) {
     private static final String USE_INDEXES = "set_config('enable_seqscan', 'off', true),"
             + " set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true)";
 
+    // Flyway leaves the user's own name as the role, and that name may change with rotating credentials.
+    private static final String ROLE = "coalesce(nullif(current_user, session_user), 'none')";
+
     private static final String CHECK = "onceward.require_checked()";
 
     // What the frame or our statements change, and a handler or the application may have set for its own.
@@ -41,8 +44,7 @@ record StatementFrame(String sql, int resultsBefore) {
 
     /** For a statement that commits by itself. Its second result starts with the connection's role and search path. */
     static StatementFrame alone(String body, boolean checked) {
-        String settings = "select current_setting('role'), current_setting('search_path'), %s, %s%s"
-                .formatted(USE_INDEXES, LIMIT_TIME, checked ? ", " + CHECK : "");
+        String settings = "select %s, current_setting('search_path'), %s, %s%s".formatted(ROLE, USE_INDEXES, LIMIT_TIME, checked ? ", " + CHECK : "");
         return new StatementFrame(String.join(";", READ_COMMITTED, settings, body), 2);
     }
 
