@@ -115,7 +115,11 @@ final class CommandResponseHandler implements AsyncHandlerMethodReturnValueHandl
         headers.remove(HttpHeaders.LOCATION);
         entityWriter
                 .get()
-                .handleReturnValue(success(response, record, headers, out.getStatus()), type, container, request);
+                .handleReturnValue(
+                        success(response, record, headers, out.getStatus()),
+                        new EntityReturnType(type),
+                        container,
+                        request);
     }
 
     /** @param declaredStatus 200, or that of the method's {@code @ResponseStatus} */

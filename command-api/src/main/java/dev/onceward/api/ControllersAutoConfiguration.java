@@ -1,5 +1,4 @@
 package dev.onceward.api;
-import org.springframework.web.servlet.mvc.method.annotation.ResponseEntityReturnValueHandler;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,6 +22,7 @@ import org.springframework.web.method.support.HandlerMethodReturnValueHandler;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
+import org.springframework.web.servlet.mvc.method.annotation.ResponseEntityReturnValueHandler;
 
 /** Lets the application's own controllers take a {@link Caller} and a key, and return a {@link CommandResponse}. */
 @AutoConfiguration

@@ -1,37 +1,38 @@
 package dev.onceward.testkit;
-import dev.onceward.handler.Caller;
-import dev.onceward.handler.CallerContext;
-import java.time.Duration;
-import java.util.ArrayList;
-import dev.onceward.handler.CommandType;
-import java.util.Map;
-import org.springframework.util.Assert;
-import dev.onceward.handler.Report;
-import dev.onceward.handler.Outcome;
-import dev.onceward.handler.ExternalHandler;
-import java.util.Set;
-import java.util.UUID;
-import java.util.Optional;
-import dev.onceward.handler.BatchHandler;
-import java.util.stream.Collectors;
-import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.onceward.handler.BatchHandler;
+import dev.onceward.handler.Caller;
+import dev.onceward.handler.CallerContext;
+import dev.onceward.handler.Command;
+import dev.onceward.handler.CommandType;
+import dev.onceward.handler.ExternalHandler;
+import dev.onceward.handler.Outcome;
+import dev.onceward.handler.Provider;
+import dev.onceward.handler.Report;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Bean;
-import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import dev.onceward.handler.Command;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.onceward.handler.Provider;
-import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.Assert;
 
 @OncewardTest
 class CallerContextTest {
@@ -50,7 +51,9 @@ class CallerContextTest {
             TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
                 @Override
                 public void beforeCommit(boolean readOnly) {
-                    see(jdbc.sql("select coalesce(nullif(current_user, session_user), 'none') || ' ' || current_schema").query(String.class).single());
+                    see(jdbc.sql("select coalesce(nullif(current_user, session_user), 'none') || ' ' || current_schema")
+                            .query(String.class)
+                            .single());
                 }
 
                 @Override
@@ -63,11 +66,13 @@ class CallerContextTest {
                     see(status == STATUS_COMMITTED ? "listener" : "rollback");
                 }
             });
-            return commands.stream().collect(Collectors.toMap(Command::id, command -> Outcome.succeeded(command.payload())));
+            return commands.stream()
+                    .collect(Collectors.toMap(Command::id, command -> Outcome.succeeded(command.payload())));
         }
     }
 
-    record External(CommandType<Step, Step> type, Provider<Step> provider) implements ExternalHandler<Step, Step, Step> {
+    record External(CommandType<Step, Step> type, Provider<Step> provider)
+            implements ExternalHandler<Step, Step, Step> {
         @Override
         public Optional<Outcome<Step>> prepare(Command<Step> command) {
             see("prepare");
@@ -137,20 +142,33 @@ class CallerContextTest {
     @Test
     void aTransactionHoldsOneCallersCommandsAndLiesInsideTheContext() {
         engine.deliverTogether(submit(BATCHED, "a"), submit(BATCHED, "b"), submit(BATCHED, "a"));
-        assertThat(SEEN).containsExactly("a: batch of 2", "a: none public", "a: hook", "a: listener", "b: batch of 1", "b: none public", "b: hook", "b: listener");
+        assertThat(SEEN)
+                .containsExactly(
+                        "a: batch of 2",
+                        "a: none public",
+                        "a: hook",
+                        "a: listener",
+                        "b: batch of 1",
+                        "b: none public",
+                        "b: hook",
+                        "b: listener");
     }
 
     @Test
     void everyStepOfAnExternalHandlerIsWrapped() {
-        assertThat(submit(EXTERNAL, "fails-late").deliver().advance(Duration.ofMinutes(1))).hasSucceeded();
-        assertThat(SEEN).containsExactly("fails-late: prepare", "fails-late: call", "fails-late: lookUp", "fails-late: settle");
+        assertThat(submit(EXTERNAL, "fails-late").deliver().advance(Duration.ofMinutes(1)))
+                .hasSucceeded();
+        assertThat(SEEN)
+                .containsExactly("fails-late: prepare", "fails-late: call", "fails-late: lookUp", "fails-late: settle");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"unknown", "skips", "transacts"})
     void aContextThatDoesNotLetTheHandlerRunCostsAttempts(String tenant) {
         for (var type : List.of(BATCHED, EXTERNAL)) {
-            assertThat(submit(type, tenant).deliver().advance(Duration.ofDays(1))).isParked().hasLastErrorContaining("CallerContext");
+            assertThat(submit(type, tenant).deliver().advance(Duration.ofDays(1)))
+                    .isParked()
+                    .hasLastErrorContaining("CallerContext");
         }
         assertThat(SEEN).isEmpty();
     }
@@ -167,14 +185,17 @@ class CallerContextTest {
         List<Long> hooksThatRan = new ArrayList<>();
         engine.crashAtEveryStep(() -> submit(BATCHED, "a"), command -> {
             assertThat(command).hasSucceeded();
-            hooksThatRan.add(SEEN.stream().filter(Set.of("a: hook", "a: listener")::contains).count());
+            hooksThatRan.add(SEEN.stream()
+                    .filter(Set.of("a: hook", "a: listener")::contains)
+                    .count());
             SEEN.clear();
         });
         assertThat(hooksThatRan).containsExactly(2L, 0L, 2L);
     }
 
     private TestCommand<Step> submit(CommandType<Step, Step> type, String tenant) {
-        return engine.submit(new Caller(tenant, "alice"), UUID.randomUUID().toString(), type, new Step("do $$ begin end $$"));
+        return engine.submit(
+                new Caller(tenant, "alice"), UUID.randomUUID().toString(), type, new Step("do $$ begin end $$"));
     }
 
     private static void see(String what) {

@@ -3,10 +3,10 @@ package dev.onceward.schema;
 import dev.onceward.handler.Outcome;
 import dev.onceward.runtime.http.Problem;
 import dev.onceward.runtime.json.Json;
+import dev.onceward.runtime.json.ResultReader;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -27,14 +27,9 @@ public record Ending(State state, byte[] body) {
         return new Ending(State.SUCCEEDED, Json.write(((Outcome.Succeeded<?>) outcome).result()));
     }
 
-    /** The reverse of {@link #of}. A result's class may write members that it does not read, or have lost some. */
+    /** The reverse of {@link #of}. */
     public <R> Outcome<R> read(Class<R> result) {
-        return isRejection()
-                ? rejectionIn(body)
-                : Outcome.succeeded(Json.MAPPER
-                        .readerFor(result)
-                        .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-                        .<R>readValue(body));
+        return isRejection() ? rejectionIn(body) : Outcome.succeeded(ResultReader.read(body, result));
     }
 
     /** Reads a problem, or just a code and a detail. */

@@ -44,7 +44,8 @@ record StatementFrame(String sql, int resultsBefore) {
 
     /** For a statement that commits by itself. Its second result starts with the connection's role and search path. */
     static StatementFrame alone(String body, boolean checked) {
-        String settings = "select %s, current_setting('search_path'), %s, %s%s".formatted(ROLE, USE_INDEXES, LIMIT_TIME, checked ? ", " + CHECK : "");
+        String settings = "select %s, current_setting('search_path'), %s, %s%s"
+                .formatted(ROLE, USE_INDEXES, LIMIT_TIME, checked ? ", " + CHECK : "");
         return new StatementFrame(String.join(";", READ_COMMITTED, settings, body), 2);
     }
 

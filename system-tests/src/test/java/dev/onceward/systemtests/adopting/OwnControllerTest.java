@@ -1,36 +1,37 @@
 package dev.onceward.systemtests.adopting;
-import dev.onceward.handler.Commands;
-import dev.onceward.client.RefusedException;
-import java.util.Locale;
-import dev.onceward.systemtests.fixture.Site;
-import dev.onceward.client.OncewardClient;
-import dev.onceward.systemtests.adopting.till.Till;
-import java.util.concurrent.CompletableFuture;
-import java.util.Map;
-import dev.onceward.embedded.ApiClient;
-import dev.onceward.systemtests.adopting.till.Sale;
-import dev.onceward.client.RemoteType;
-import java.util.List;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.Test;
-import static dev.onceward.systemtests.fixture.Requests.newKey;
-import static dev.onceward.systemtests.fixture.Requests.joinAll;
 import static dev.onceward.systemtests.fixture.Requests.assertProblem;
 import static dev.onceward.systemtests.fixture.Requests.eventually;
-import org.junit.jupiter.api.AutoClose;
-import org.springframework.context.ConfigurableApplicationContext;
+import static dev.onceward.systemtests.fixture.Requests.joinAll;
+import static dev.onceward.systemtests.fixture.Requests.newKey;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.onceward.client.OncewardClient;
+import dev.onceward.client.RefusedException;
+import dev.onceward.client.RemoteType;
+import dev.onceward.client.Result;
+import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.ApiClient.Reply;
+import dev.onceward.handler.Commands;
+import dev.onceward.systemtests.adopting.till.Sale;
+import dev.onceward.systemtests.adopting.till.Till;
+import dev.onceward.systemtests.fixture.Site;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import java.util.stream.IntStream;
-import io.micrometer.core.instrument.Counter;
-import java.net.http.HttpRequest.BodyPublishers;
-import static org.assertj.core.api.Assertions.tuple;
-import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.onceward.client.Result;
+import org.springframework.context.ConfigurableApplicationContext;
 
 class OwnControllerTest {
     private static final String SALE = sale("a book");
@@ -55,7 +56,9 @@ class OwnControllerTest {
             assertThat(reply.location()).isEqualTo(path.equals("/sales") ? alice.base() + "/sales/" + id : "");
             assertThat(reply.header("Idempotency-Expires")).endsWith("GMT");
         });
-        assertThat(replies).filteredOn(reply -> reply.header("Idempotent-Replayed").isEmpty()).hasSize(1);
+        assertThat(replies)
+                .filteredOn(reply -> reply.header("Idempotent-Replayed").isEmpty())
+                .hasSize(1);
         assertThat(notes(key)).isOne();
         assertThat(notes("own row of " + key)).isEqualTo(path.equals("/sales") ? 0 : 1);
     }
@@ -63,12 +66,16 @@ class OwnControllerTest {
     @Test
     void aClientThatDoesNotWaitFollowsItsOwnCommandAndNoOthers() {
         Reply accepted = alice.waiting(0).post("/sales", key, SALE);
-        assertThat(List.of(accepted.status(), accepted.text("/state"), accepted.header("Preference-Applied"))).containsExactly(202, "pending", "wait=0");
+        assertThat(List.of(accepted.status(), accepted.text("/state"), accepted.header("Preference-Applied")))
+                .containsExactly(202, "pending", "wait=0");
         assertThat(alice.waiting(20).get(accepted.location()).text("/state")).isEqualTo("succeeded");
         ApiClient bob = alice.with("Authorization", "Bearer bob");
         assertProblem(bob.get(accepted.location()), 404, "command-not-found");
         assertThat(bob.post("/sales", key, SALE).text("/sale_id")).isNotEmpty().isNotEqualTo(accepted.text("/id"));
-        assertThat(alice.with("Authorization", null).post("/sales", newKey(), SALE).status()).isEqualTo(403);
+        assertThat(alice.with("Authorization", null)
+                        .post("/sales", newKey(), SALE)
+                        .status())
+                .isEqualTo(403);
     }
 
     @Test
@@ -77,13 +84,20 @@ class OwnControllerTest {
         Reply reused = alice.post("/sales", key, sale("another"));
         assertProblem(reused, 409, "key-reused");
         assertThat(reused.commandId()).hasToString(first.text("/sale_id"));
-        assertProblem(alice.send("POST", "/sales", BodyPublishers.ofString(SALE)).join(), 400, "key-missing");
+        assertProblem(
+                alice.send("POST", "/sales", BodyPublishers.ofString(SALE)).join(), 400, "key-missing");
         assertProblem(alice.post("/sales", "k".repeat(256), SALE), 400, "key-invalid");
         assertProblem(alice.post("/sales", newKey(), sale(" ")), 400, "body-invalid");
         assertProblem(alice.post("/sales", newKey(), sale("\\u0000")), 400, "body-invalid");
-        assertThat(alice.post("/sales", '"' + key.toUpperCase(Locale.ROOT) + '"', SALE).body()).isEqualTo(first.body());
+        assertThat(alice.post("/sales", '"' + key.toUpperCase(Locale.ROOT) + '"', SALE)
+                        .body())
+                .isEqualTo(first.body());
 
-        SITE.database.jdbc().sql("update onceward.outcomes set body = null where id = ?").param(reused.commandId()).update();
+        SITE.database
+                .jdbc()
+                .sql("update onceward.outcomes set body = null where id = ?")
+                .param(reused.commandId())
+                .update();
         assertProblem(alice.post("/sales", key, SALE), 410, "result-expired");
     }
 
@@ -96,7 +110,8 @@ class OwnControllerTest {
                 alice.post("/sales", key, sale("too much")),
                 alice.waiting(20).post("/routed-sales", key, "{\"saleText\":\"too much\"}"))) {
             assertProblem(rejection, 409, "over-refund");
-            assertThat(List.of(rejection.text("/state"), rejection.text("/refundable"))).containsExactly("rejected", "120");
+            assertThat(List.of(rejection.text("/state"), rejection.text("/refundable")))
+                    .containsExactly("rejected", "120");
         }
         assertThat(conflicts.count()).isEqualTo(before);
         assertThat(notes("too much")).isZero();
@@ -113,12 +128,20 @@ class OwnControllerTest {
 
     @Test
     void waitsHoldNeitherThreadsNorTheConnectionsOfOpenSessions() {
-        var waits = IntStream.range(0, 40).mapToObj(i -> alice.postAsync("/unhandled-sales", key + i, SALE)).toList();
-        eventually(() -> assertThat(SITE.database.count("select count(*) from onceward.commands where starts_with(key, ?)", key)).isEqualTo(40));
+        var waits = IntStream.range(0, 40)
+                .mapToObj(i -> alice.postAsync("/unhandled-sales", key + i, SALE))
+                .toList();
+        eventually(() -> assertThat(
+                        SITE.database.count("select count(*) from onceward.commands where starts_with(key, ?)", key))
+                .isEqualTo(40));
         assertThat(alice.post("/sales", key, SALE).status()).isEqualTo(201);
         assertThat(waits).noneMatch(CompletableFuture::isDone);
 
-        IntStream.range(0, 40).forEach(i -> TILL.getBean(Commands.class).find(Sale.UNHANDLED, Till.ALICE, key + i).orElseThrow().cancel());
+        IntStream.range(0, 40)
+                .forEach(i -> TILL.getBean(Commands.class)
+                        .find(Sale.UNHANDLED, Till.ALICE, key + i)
+                        .orElseThrow()
+                        .cancel());
         waits.forEach(wait -> assertProblem(wait.join(), 422, "cancelled"));
     }
 
@@ -128,11 +151,18 @@ class OwnControllerTest {
     void theJavaClientReadsAControllersAnswers() {
         var sales = new RemoteType<>("sale", "/sales", WireSale.class, WireSale.class);
         OncewardClient client = OncewardClient.of(alice.base(), Till.ALICE::subject);
-        assertThat(client.submit(sales, key, new WireSale("a book"))).isInstanceOfSatisfying(Result.Succeeded.class, sold -> assertThat(sold.result()).isEqualTo(new WireSale("a book")));
-        assertThatThrownBy(() -> client.submit(sales, key, new WireSale("another"))).isInstanceOf(RefusedException.class);
+        assertThat(client.submit(sales, key, new WireSale("a book")))
+                .isInstanceOfSatisfying(
+                        Result.Succeeded.class,
+                        sold -> assertThat(sold.result()).isEqualTo(new WireSale("a book")));
+        assertThatThrownBy(() -> client.submit(sales, key, new WireSale("another")))
+                .isInstanceOf(RefusedException.class);
 
         Result<WireSale> rejected = client.submit(sales, new WireSale("too much"));
-        assertThat(rejected).isEqualTo(client.lookUp(sales, rejected.key())).hasFieldOrPropertyWithValue("status", 409).hasFieldOrPropertyWithValue("members", Map.of("refundable", 120));
+        assertThat(rejected)
+                .isEqualTo(client.lookUp(sales, rejected.key()))
+                .hasFieldOrPropertyWithValue("status", 409)
+                .hasFieldOrPropertyWithValue("members", Map.of("refundable", 120));
     }
 
     private static long notes(String text) {

@@ -110,7 +110,7 @@ public final class IntakeCommands implements Commands, AutoCloseable {
     }
 
     private static byte[] requestFor(Object payload) {
-        byte[] request = PublicFailures.from(() -> PayloadWriter.write(payload));
+        byte[] request = PayloadWriter.write(payload);
         if (request.length > BodyLimits.MAX_REQUEST_BYTES) {
             throw new PayloadViolations(
                     List.of(new BodyError("", "may hold at most " + BodyLimits.MAX_REQUEST_BYTES + " bytes of JSON")),

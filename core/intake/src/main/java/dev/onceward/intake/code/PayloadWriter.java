@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -33,6 +34,7 @@ import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.ser.AnyGetterWriter;
 import tools.jackson.databind.ser.BeanPropertyWriter;
 import tools.jackson.databind.ser.ValueSerializerModifier;
+import tools.jackson.databind.ser.bean.BeanSerializerBase;
 import tools.jackson.databind.ser.std.DelegatingSerializer;
 import tools.jackson.databind.type.CollectionType;
 
@@ -49,13 +51,18 @@ final class PayloadWriter {
 
     static byte[] write(Object payload) {
         // As bytes, Jackson escapes a lone surrogate, which the intake then refuses. A string would turn it into "?".
-        return MAPPER.writeValueAsBytes(payload);
+        try {
+            return MAPPER.writeValueAsBytes(payload);
+        } catch (JacksonException e) {
+            throw new IllegalArgumentException("The payload cannot be stored as JSON: " + e.getOriginalMessage(), e);
+        }
     }
 
     /** The request that this release would write for a stored one. Nothing if it does not fit the class. */
     static Optional<byte[]> rewrite(byte[] stored, Class<?> payloadClass) {
         try {
-            return Optional.of(write(Json.MAPPER.treeToValue(StrictJson.parse(stored), payloadClass)));
+            return Optional.of(
+                    MAPPER.writeValueAsBytes(Json.MAPPER.treeToValue(StrictJson.parse(stored), payloadClass)));
         } catch (JacksonException e) {
             return Optional.empty();
         }
@@ -86,7 +93,8 @@ final class PayloadWriter {
                 SerializationConfig config, BeanDescription.Supplier bean, List<BeanPropertyWriter> all) {
             Set<String> readable = Json.describe(bean.getBeanClass(), true).findProperties().stream()
                     .filter(BeanPropertyDefinition::couldDeserialize)
-                    .map(BeanPropertyDefinition::getName)
+                    // An unwrapped member is read under a made-up name.
+                    .flatMap(member -> Stream.of(member.getName(), member.getInternalName()))
                     .collect(Collectors.toSet());
             // A class with a builder, or with a creator that delegates, is read through another class.
             return readable.isEmpty() || isReadThroughBuilder(bean.getBeanClass())
@@ -94,6 +102,12 @@ final class PayloadWriter {
                     : all.stream()
                             .filter(member -> member instanceof AnyGetterWriter || readable.contains(member.getName()))
                             .collect(Collectors.toCollection(ArrayList::new));
+        }
+
+        @Override
+        public ValueSerializer<?> modifySerializer(
+                SerializationConfig config, BeanDescription.Supplier bean, ValueSerializer<?> usual) {
+            return usual instanceof BeanSerializerBase ? IgnoredMembersCheck.around(usual, bean.getBeanClass()) : usual;
         }
 
         @Override

@@ -33,6 +33,8 @@ final class Recorder implements AutoCloseable {
     private static final Duration BATCH_WAIT = Duration.ofMillis(50);
     // Zero would mean no limit.
     private static final Duration SHORTEST_WAIT = Duration.ofMillis(1);
+    // The held keys share this time in each round. Shorter tries would fill the database's log with their timeouts.
+    private static final Duration HELD_KEYS_WAIT = Duration.ofMillis(250);
     private static final Duration HELD_KEY_PAUSE = Duration.ofMillis(25);
     // Retries of a key that was found held stay out of the batches. This is longer than a client pauses between them.
     private static final Duration HELD_KEY_MEMORY = Duration.ofSeconds(30);
@@ -97,11 +99,12 @@ final class Recorder implements AutoCloseable {
         for (var asked = setAside.poll(); asked != null; asked = setAside.poll()) {
             waiting.add(asked);
         }
-        for (var twins : byKey(waiting)) {
+        var keys = byKey(waiting);
+        for (var twins : keys) {
             var open = twins.stream().filter(asked -> !asked.answer().isDone()).toList();
             try {
                 if (!open.isEmpty()) {
-                    retry(open);
+                    retry(open, SHORTEST_WAIT.plus(HELD_KEYS_WAIT.dividedBy(keys.size())));
                 }
             } catch (DataAccessException e) {
                 open.forEach(asked -> asked.answer().completeExceptionally(e));
@@ -109,8 +112,8 @@ final class Recorder implements AutoCloseable {
         }
     }
 
-    private void retry(List<Asked<Submission, Optional<CommandRecord>>> twins) {
-        if (tryToRecord(twins, SHORTEST_WAIT)) {
+    private void retry(List<Asked<Submission, Optional<CommandRecord>>> twins, Duration lockWait) {
+        if (tryToRecord(twins, lockWait)) {
             heldAt.remove(keyOf(twins.get(0)));
         } else {
             setAside(twins);

@@ -1,28 +1,28 @@
 package dev.onceward.systemtests.adopting.till;
-import dev.onceward.handler.Commands;
-import dev.onceward.handler.Caller;
-import dev.onceward.handler.Ticket;
-import java.time.Duration;
-import dev.onceward.api.CommandResponse;
-import java.util.UUID;
 
+import dev.onceward.api.CommandResponse;
+import dev.onceward.api.IdempotencyKey;
+import dev.onceward.handler.Caller;
+import dev.onceward.handler.Commands;
+import dev.onceward.handler.Ticket;
 import dev.onceward.systemtests.adopting.till.Sale.Sold;
 import jakarta.persistence.EntityManager;
-import dev.onceward.api.IdempotencyKey;
-import org.springframework.http.ResponseEntity;
+import java.time.Duration;
+import java.util.UUID;
 import org.springframework.http.HttpStatus;
-import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
+import org.springframework.http.ResponseEntity;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
-import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.bind.annotation.ExceptionHandler;
-import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
 /** Each way in which a controller may submit. */
 @RestController
@@ -50,12 +50,16 @@ class TillController {
         takeTheSessionsConnection();
         return CommandResponse.of(commands.submit(Sale.TYPE, caller, key, sale))
                 .waitingUpTo(WAIT)
-                .created(sold -> ServletUriComponentsBuilder.fromCurrentRequest().path("/{id}").build(sold.saleId()));
+                .created(sold -> ServletUriComponentsBuilder.fromCurrentRequest()
+                        .path("/{id}")
+                        .build(sold.saleId()));
     }
 
     @PatchMapping("/sales")
     CommandResponse<Sold> patch(Caller caller, @IdempotencyKey String key, @RequestBody Sale sale) {
-        return CommandResponse.of(commands.submit(Sale.TYPE, caller, key, sale)).waitingUpTo(WAIT).noContent();
+        return CommandResponse.of(commands.submit(Sale.TYPE, caller, key, sale))
+                .waitingUpTo(WAIT)
+                .noContent();
     }
 
     @PostMapping("/unhandled-sales")
@@ -69,10 +73,16 @@ class TillController {
     @PostMapping("/joined-sales")
     @ResponseStatus(HttpStatus.CREATED)
     @Transactional
-    CommandResponse<Sold> join(Caller caller, @IdempotencyKey String key, @RequestBody Sale sale, @RequestHeader(defaultValue = "") String halt) {
+    CommandResponse<Sold> join(
+            Caller caller,
+            @IdempotencyKey String key,
+            @RequestBody Sale sale,
+            @RequestHeader(defaultValue = "") String halt) {
         Ticket<Sold> ticket = commands.submit(Sale.TYPE, caller, key, sale);
         if (ticket.isNew()) {
-            entities.createNativeQuery("insert into note values (gen_random_uuid(), ?)").setParameter(1, "own row of " + key).executeUpdate();
+            entities.createNativeQuery("insert into note values (gen_random_uuid(), ?)")
+                    .setParameter(1, "own row of " + key)
+                    .executeUpdate();
         }
         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
             @Override
