@@ -21,8 +21,8 @@ import org.springframework.web.method.support.HandlerMethodArgumentResolver;
 import org.springframework.web.method.support.HandlerMethodReturnValueHandler;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
-import org.springframework.web.servlet.mvc.method.annotation.HttpEntityMethodProcessor;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
+import org.springframework.web.servlet.mvc.method.annotation.ResponseEntityReturnValueHandler;
 
 /** Lets the application's own controllers take a {@link Caller} and a key, and return a {@link CommandResponse}. */
 @AutoConfiguration
@@ -67,7 +67,7 @@ public class ControllersAutoConfiguration {
         return requireNonNull(beans.getBean("requestMappingHandlerAdapter", RequestMappingHandlerAdapter.class)
                         .getReturnValueHandlers())
                 .stream()
-                .filter(HttpEntityMethodProcessor.class::isInstance)
+                .filter(ResponseEntityReturnValueHandler.class::isInstance)
                 .findFirst()
                 .orElseThrow();
     }
