@@ -36,6 +36,10 @@
     </dependency>
     <dependency>
       <groupId>dev.onceward</groupId>
+      <artifactId>command-processor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.onceward</groupId>
       <artifactId>pack-orders</artifactId>
     </dependency>
     <dependency>

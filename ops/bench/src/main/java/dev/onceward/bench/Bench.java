@@ -43,8 +43,10 @@ import picocli.CommandLine.Parameters;
             "  stored          a full database, with the purge running",
             "  callers, storm, large   10,000 tokens; one key; orders of 1,000 items",
             "  plain           a plain Handler, one transaction each",
+            "  controller      an application's own controller, against our route",
             "  memory          heaps of 256 MiB; 5,000 open waits in 768 MiB",
             "Other rows:",
+            "  submit       Commands.submit from 256 threads, also in transactions",
             "  client, replay-command, startup   the Java client; ./onceward replay; starts",
             "  shield       what Redis saves in a storm; it needs redis-server",
             "  recovery, backlog, failing, provider   under trouble",
@@ -101,7 +103,7 @@ public final class Bench implements Callable<Integer> {
             names = "--jvm-arg",
             paramLabel = "ARG",
             description = "For every service's JVM; may be repeated. " + Servers.SERVICE
-                    + " becomes api, processor, direct, textbook, dbos or floor.")
+                    + " becomes api, processor, application, direct, textbook, dbos or floor.")
     List<String> jvmArguments = new ArrayList<>();
 
     @Option(

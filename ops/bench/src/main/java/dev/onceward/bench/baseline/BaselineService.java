@@ -6,14 +6,18 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.dbos.transact.DBOS;
 import dev.onceward.api.ApiAutoConfiguration;
 import dev.onceward.api.ApiService;
+import dev.onceward.api.ControllersAutoConfiguration;
 import dev.onceward.api.ServiceTuning;
 import dev.onceward.api.caller.ClaimSettings;
 import dev.onceward.api.caller.JwtAuthenticator;
+import dev.onceward.engine.EngineAutoConfiguration;
 import dev.onceward.handler.Migrations;
+import dev.onceward.intake.config.IntakeAutoConfiguration;
 import dev.onceward.intake.validation.PayloadValidator;
 import dev.onceward.kafka.KafkaClientsAutoConfiguration;
 import dev.onceward.kafka.RecoveryAutoConfiguration;
 import dev.onceward.orders.CreateOrderHandler;
+import dev.onceward.processor.ProcessorAutoConfiguration;
 import dev.onceward.runtime.service.ServiceLauncher;
 import dev.onceward.runtime.tokens.IssuerSettings;
 import java.io.IOException;
@@ -34,7 +38,15 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** One baseline as a process, with the API's own defaults and Tomcat tuning. */
 @EnableAutoConfiguration(
-        exclude = {ApiAutoConfiguration.class, KafkaClientsAutoConfiguration.class, RecoveryAutoConfiguration.class})
+        exclude = {
+            ApiAutoConfiguration.class,
+            ControllersAutoConfiguration.class,
+            IntakeAutoConfiguration.class,
+            EngineAutoConfiguration.class,
+            ProcessorAutoConfiguration.class,
+            KafkaClientsAutoConfiguration.class,
+            RecoveryAutoConfiguration.class
+        })
 @EnableConfigurationProperties({IssuerSettings.class, ClaimSettings.class})
 @Import(ServiceTuning.class)
 public final class BaselineService {

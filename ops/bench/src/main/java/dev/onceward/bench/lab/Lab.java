@@ -1,5 +1,6 @@
 package dev.onceward.bench.lab;
 
+import dev.onceward.bench.application.UsersApplication;
 import dev.onceward.bench.baseline.Baseline;
 import dev.onceward.bench.baseline.BaselineService;
 import dev.onceward.bench.load.LoadClients;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -35,6 +37,7 @@ public final class Lab {
     private final List<String> remarks = new ArrayList<>();
     private @Nullable OncewardContender deployment;
     private @Nullable Contender onceward;
+    private @Nullable Contender application;
 
     public Lab(Servers servers, Pace pace, Set<Baseline> chosen, Map<Baseline, Integer> knownPoolSizes) {
         this.servers = servers;
@@ -64,6 +67,29 @@ public final class Lab {
             forgetWarming(onceward);
         }
         return onceward;
+    }
+
+    /** A user's application with both libraries, on a database and a topic of its own. */
+    public Contender application() {
+        if (application == null) {
+            String name = "application";
+            Launch launch = servers.onNewDatabaseAndTopic(name);
+            Service service = startOwn(name, UsersApplication.class, launch);
+            application = new Contender(
+                    "The application",
+                    service,
+                    new Tables(launch.database()),
+                    Map.of(
+                            name,
+                            service,
+                            "Kafka",
+                            servers.kafka.brokers().get(0),
+                            Contender.POSTGRES,
+                            servers.postgres));
+            warm(application, fullLoad());
+            forgetWarming(application);
+        }
+        return application;
     }
 
     /** Empty if the user left it out. */
@@ -115,7 +141,7 @@ public final class Lab {
 
     /** Checks the rows of every system that has had load, and empties its tables. */
     public List<OrderAudit> checkAndClear() {
-        return Stream.concat(Stream.ofNullable(onceward), baselines.values().stream())
+        return Stream.concat(Stream.of(onceward, application).filter(Objects::nonNull), baselines.values().stream())
                 .filter(Contender::hasRowsToCheck)
                 .map(Contender::checkAndClear)
                 .toList();
@@ -129,12 +155,7 @@ public final class Lab {
     private Contender start(Baseline baseline) {
         String name = baseline.name().toLowerCase(Locale.ROOT);
         Launch launch = servers.onNewDatabase().with(Baseline.SETTING, baseline);
-        Service service = servers.start(
-                        name,
-                        launch,
-                        how -> servers.stack.start(
-                                name, JavaProcess.ownClass(BaselineService.class), how, Ports.free()))
-                .awaitReady();
+        Service service = startOwn(name, BaselineService.class, launch);
         Map<String, Server> processes = new HashMap<>(Map.of("service", service));
         if (baseline != Baseline.FLOOR) {
             processes.put(Contender.POSTGRES, servers.postgres);
@@ -150,6 +171,12 @@ public final class Lab {
         }
         forgetWarming(contender);
         return contender;
+    }
+
+    private Service startOwn(String name, Class<?> main, Launch launch) {
+        return servers.start(
+                        name, launch, how -> servers.stack.start(name, JavaProcess.ownClass(main), how, Ports.free()))
+                .awaitReady();
     }
 
     private void warmWithBestPool(Contender baseline, @Nullable Integer known) {

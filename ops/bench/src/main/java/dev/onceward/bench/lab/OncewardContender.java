@@ -39,7 +39,7 @@ public final class OncewardContender implements AutoCloseable {
         return new OncewardContender(
                 servers,
                 name + "-",
-                servers.onNewDatabase().with("onceward.kafka.topic", name).with("onceward.kafka.group", name),
+                servers.onNewDatabaseAndTopic(name),
                 new CommandTopic(servers.kafka.bootstrapServers(), name, name));
     }
 

@@ -42,6 +42,10 @@ public final class Servers implements AutoCloseable {
         return Launch.on(postgres.address().newDatabase(), kafka.bootstrapServers());
     }
 
+    Launch onNewDatabaseAndTopic(String name) {
+        return onNewDatabase().with("onceward.kafka.topic", name).with("onceward.kafka.group", name);
+    }
+
     /** Starts a service with the user's JVM arguments, and returns at once. */
     Service start(String name, Launch launch, Function<Launch, Service> starter) {
         for (String argument : jvmArguments) {

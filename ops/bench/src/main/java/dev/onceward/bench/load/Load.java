@@ -29,7 +29,7 @@ public final class Load {
     public static final Duration POLL_PAUSE = Duration.ofMillis(25);
 
     // Longer than the 25 s for which a request may wait for its result.
-    private static final Duration MAX_OVERRUN = Duration.ofSeconds(40);
+    static final Duration MAX_OVERRUN = Duration.ofSeconds(40);
 
     private final Work work;
     private final Schedule schedule;

@@ -12,7 +12,13 @@ record Response(String text) {
 
     boolean isWhole() {
         int endOfHead = text.indexOf("\r\n\r\n");
-        return endOfHead >= 0 && text.length() >= endOfHead + 4 + Integer.parseInt(header("\r\nContent-Length: "));
+        if (endOfHead < 0) {
+            return false;
+        }
+        // Spring MVC sends JSON in chunks, and JSON holds nothing that looks like the last one.
+        return text.contains("\r\nTransfer-Encoding: chunked")
+                ? text.endsWith("\r\n0\r\n\r\n")
+                : text.length() >= endOfHead + 4 + Integer.parseInt(header("\r\nContent-Length: "));
     }
 
     int status() {
@@ -27,8 +33,9 @@ record Response(String text) {
         return text.contains("\"final\":true");
     }
 
+    /** By default Tomcat ends a connection after 100 requests, whatever their status. */
     boolean endsConnection() {
-        return status() >= 400 && text.contains("\r\nConnection: close");
+        return text.contains("\r\nConnection: close");
     }
 
     private String header(String start) {

@@ -47,7 +47,9 @@ public record RowCatalogue(Lab lab, BenchReport report, Set<Row> chosen, int rec
             case STORM -> new AwkwardWork(lab, report)::aStormOnOneKey;
             case LARGE -> new AwkwardWork(lab, report)::largeOrders;
             case PLAIN -> new Completing(lab, report)::withAPlainHandler;
+            case CONTROLLER -> new InAnApplication(lab, report)::throughAController;
             case MEMORY -> new Memory(lab, report)::run;
+            case SUBMIT -> new InAnApplication(lab, report)::fromCode;
             case CLIENT -> new Tools(lab, report)::javaClient;
             case REPLAY_COMMAND -> new Tools(lab, report)::replayCommand;
             case STARTUP -> new StartUp(lab, report)::run;

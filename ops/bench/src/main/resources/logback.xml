@@ -1,3 +1,0 @@
-<configuration>
-  <root level="off"/>
-</configuration>
