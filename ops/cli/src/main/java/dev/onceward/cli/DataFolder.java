@@ -1,7 +1,6 @@
 package dev.onceward.cli;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,14 +31,5 @@ public final class DataFolder {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    /** Tells the other commands how to reach the stack, until this process ends. */
-    public void announce(Properties settings) throws IOException {
-        Path file = path.resolve(CONNECTIONS);
-        try (OutputStream out = Files.newOutputStream(file)) {
-            settings.store(out, null);
-        }
-        file.toFile().deleteOnExit();
     }
 }

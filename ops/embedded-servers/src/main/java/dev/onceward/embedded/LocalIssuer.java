@@ -58,6 +58,10 @@ public final class LocalIssuer {
         return Files.exists(folder.resolve(KEY_FILE));
     }
 
+    public String name() {
+        return name;
+    }
+
     public Map<String, String> environment() {
         String prefix = "SPRING_SECURITY_OAUTH2_RESOURCESERVER_JWT_";
         return Map.of(

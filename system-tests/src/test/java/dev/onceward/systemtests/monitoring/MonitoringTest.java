@@ -7,10 +7,10 @@ import static dev.onceward.systemtests.fixture.Requests.order;
 import static dev.onceward.systemtests.pack.Behaviour.THROW;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.onceward.dev.signin.LocalProvider;
 import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;
+import dev.onceward.embedded.signin.LocalProvider;
 import dev.onceward.systemtests.fixture.Servers;
 import dev.onceward.systemtests.fixture.Site;
 import java.io.IOException;

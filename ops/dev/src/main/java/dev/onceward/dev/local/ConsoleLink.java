@@ -1,7 +1,8 @@
 package dev.onceward.dev.local;
 
 import dev.onceward.cli.DataFolder;
-import dev.onceward.dev.signin.LocalProvider;
+import dev.onceward.embedded.Announcements;
+import dev.onceward.embedded.signin.LocalProvider;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 import picocli.CommandLine;
@@ -25,7 +26,7 @@ public final class ConsoleLink implements Runnable {
     @Override
     public void run() {
         Assert.state(tenant == null || !tenant.isBlank(), "--tenant must not be empty.");
-        String link = Announcements.consoleLink(data)
+        String link = Announcements.consoleLink(data.path)
                 .orElseThrow(() -> new IllegalStateException("No console is running on " + data.path
                         + ". Run ./onceward up first, or name its folder with --data."));
         System.out.println(tenant == null ? link : LocalProvider.forTenant(link, tenant));

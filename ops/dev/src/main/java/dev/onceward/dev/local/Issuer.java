@@ -1,11 +1,12 @@
 package dev.onceward.dev.local;
 
 import dev.onceward.cli.DataFolder;
-import dev.onceward.dev.signin.LocalProvider;
+import dev.onceward.embedded.Announcements;
 import dev.onceward.embedded.LocalIssuer;
 import dev.onceward.embedded.Patience;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.PrivateFolder;
+import dev.onceward.embedded.signin.LocalProvider;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -51,7 +52,7 @@ public final class Issuer implements Callable<Integer> {
         requireOrigin("--console", console);
         var issuer = new LocalIssuer(PrivateFolder.make(data.path));
         try (var provider = new LocalProvider(issuer, new InetSocketAddress(listen, port), address, console)) {
-            Announcements.ofSignIn(provider, data);
+            Announcements.ofSignIn(provider.link(), data.path);
             // The link holds a secret and this output goes to a log, so the link is not printed.
             System.out.println("The issuer is ready. `onceward token` prints a token, `onceward console` a way in.");
             Patience.pause(ChronoUnit.CENTURIES.getDuration());

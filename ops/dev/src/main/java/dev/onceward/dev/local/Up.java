@@ -2,7 +2,7 @@ package dev.onceward.dev.local;
 
 import dev.onceward.cli.DataFolder;
 import dev.onceward.dev.insurer.InsurerSimulator;
-import dev.onceward.dev.signin.LocalProvider;
+import dev.onceward.embedded.Announcements;
 import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.JavaProcess;
 import dev.onceward.embedded.KafkaCluster;
@@ -11,6 +11,7 @@ import dev.onceward.embedded.Patience;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Service;
 import dev.onceward.embedded.Stack;
+import dev.onceward.embedded.signin.LocalProvider;
 import java.io.IOException;
 import java.net.URI;
 import java.time.temporal.ChronoUnit;
@@ -58,7 +59,7 @@ public final class Up implements Callable<Integer> {
             System.out.println("Starting PostgreSQL and Kafka in " + stack.folder());
             KafkaCluster kafka = stack.startKafka(1);
             Launch launch = Launch.on(stack.startPostgres().address(), kafka.bootstrapServers());
-            Announcements.ofServers(launch, data);
+            Announcements.ofServers(launch, data.path);
             if (serversOnly) {
                 kafka.awaitReady();
                 System.out.println("\nThe servers are ready. Ctrl-C stops them.\n");
@@ -89,13 +90,8 @@ public final class Up implements Callable<Integer> {
     private void runServices(Stack stack, KafkaCluster kafka, Launch launch) throws IOException {
         System.out.println("Starting the API, a processor and the console");
         URI consoleAddress = ApiClient.onLoopback(chooseConsolePort());
-        int providerPort = Ports.free();
         try (var insurer = new InsurerSimulator();
-                var provider = new LocalProvider(
-                        stack.issuer(),
-                        Ports.address(providerPort),
-                        ApiClient.onLoopback(providerPort),
-                        consoleAddress)) {
+                var provider = LocalProvider.onLoopback(stack.issuer(), consoleAddress)) {
             Launch withPacks =
                     launch.with(InsurerSimulator.SETTING, insurer.address()).with("onceward.openapi.enabled", true);
             Service api = stack.startApi(withPacks, port);
@@ -103,14 +99,14 @@ public final class Up implements Callable<Integer> {
             Service console = stack.startConsole(launch.with(provider.consoleSettings()), consoleAddress.getPort());
             kafka.awaitReady();
             Stream.of(api, processor, console).forEach(Service::awaitReady);
-            Announcements.ofSignIn(provider, data);
+            Announcements.ofSignIn(provider.link(), data.path);
             System.out.printf(
                     """
 
                     Onceward is ready. Ctrl-C stops it.
 
                       Console     %1$s
-                                  signs you in as administrator. Add &tenant=%2$s to be that tenant's operator.
+                                  signs you in as administrator. For a tenant's operator: ./onceward console --tenant %2$s
                       API         %3$s
                       Swagger UI  %3$s/commands/docs
                       Metrics     %4$s/actuator/prometheus (API)

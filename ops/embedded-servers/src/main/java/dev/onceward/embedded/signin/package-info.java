@@ -1,5 +1,5 @@
 /** The OpenID provider through which a developer signs in to a local console. */
 @NullMarked
-package dev.onceward.dev.signin;
+package dev.onceward.embedded.signin;
 
 import org.jspecify.annotations.NullMarked;

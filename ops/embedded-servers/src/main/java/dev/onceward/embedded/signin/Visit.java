@@ -1,4 +1,4 @@
-package dev.onceward.dev.signin;
+package dev.onceward.embedded.signin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;

@@ -1,4 +1,4 @@
-package dev.onceward.dev.signin;
+package dev.onceward.embedded.signin;
 
 import java.security.SecureRandom;
 import java.time.Duration;

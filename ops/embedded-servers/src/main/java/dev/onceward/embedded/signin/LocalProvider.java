@@ -1,13 +1,15 @@
-package dev.onceward.dev.signin;
+package dev.onceward.embedded.signin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.nimbusds.jose.util.Base64URL;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.onceward.embedded.ApiClient;
 import dev.onceward.embedded.HttpServers;
 import dev.onceward.embedded.LocalIssuer;
-import dev.onceward.runtime.json.Sha256;
+import dev.onceward.embedded.Patience;
+import dev.onceward.embedded.Ports;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -34,7 +36,7 @@ public final class LocalProvider implements AutoCloseable {
 
     private static final String PASS_COOKIE = "onceward-pass";
     private static final String GET_THE_LINK = """
-            Open the link that one of these prints. It is new at each start.
+            Open the link that was printed at the start, or that one of these prints. It is new at each start.
 
                 ./onceward console
                 docker compose exec issuer onceward console""";
@@ -56,6 +58,12 @@ public final class LocalProvider implements AutoCloseable {
         this.address = address;
         this.console = console;
         server = HttpServers.start(socket, threads, this::handle);
+    }
+
+    /** On any free port. */
+    public static LocalProvider onLoopback(LocalIssuer issuer, URI console) {
+        int port = Ports.free();
+        return new LocalProvider(issuer, Ports.address(port), ApiClient.onLoopback(port), console);
     }
 
     /** Signs in an administrator. */
@@ -146,7 +154,7 @@ public final class LocalProvider implements AutoCloseable {
     private void token(Visit visit) throws IOException {
         Map<String, String> form = visit.form();
         Optional<Grant> grant = codes.redeem(form.getOrDefault("code", ""))
-                .filter(open -> same(open.challenge(), challengeOf(form.getOrDefault("code_verifier", ""))));
+                .filter(open -> same(open.challenge(), digestOf(form.getOrDefault("code_verifier", ""))));
         ObjectNode answer = JsonNodeFactory.instance.objectNode();
         if (grant.isEmpty()) {
             visit.json(400, answer.put("error", "invalid_grant").toString());
@@ -175,11 +183,12 @@ public final class LocalProvider implements AutoCloseable {
     }
 
     private static String secretFor(String tenant, String secret) {
-        return Base64URL.encode(Sha256.of(tenant + "/" + secret)).toString();
+        return digestOf(tenant + "/" + secret);
     }
 
-    private static String challengeOf(String verifier) {
-        return Base64URL.encode(Sha256.of(verifier)).toString();
+    private static String digestOf(String text) {
+        MessageDigest sha256 = Patience.unchecked(() -> MessageDigest.getInstance("SHA-256"));
+        return Base64URL.encode(sha256.digest(text.getBytes(UTF_8))).toString();
     }
 
     private static boolean same(String known, String given) {
