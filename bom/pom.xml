@@ -76,6 +76,19 @@
         <artifactId>embedded-servers</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.onceward</groupId>
+        <artifactId>console</artifactId>
+        <version>${project.version}</version>
+        <classifier>exec</classifier>
+        <exclusions>
+          <!-- The jar holds its own libraries, which must not reach an application's class path. -->
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

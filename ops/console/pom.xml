@@ -13,9 +13,7 @@
 
   <properties>
     <start-class>dev.onceward.console.ConsoleService</start-class>
-    <!-- It is no library. -->
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- It is no library, but is installed so that the test kit can start its executable jar. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
   </properties>

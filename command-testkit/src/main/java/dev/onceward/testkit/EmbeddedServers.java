@@ -8,9 +8,11 @@ import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Stack;
 import dev.onceward.handler.Caller;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
@@ -26,12 +28,33 @@ public final class EmbeddedServers implements ApplicationContextInitializer<Conf
     private static final DiscoverableIssuer ISSUER = new DiscoverableIssuer(STACK.folder());
     private static final SingletonSupplier<KafkaCluster> KAFKA = SingletonSupplier.of(() -> STACK.startKafka(1));
 
+    private final @Nullable Path consoleJar;
+
     /** The same, with an address for Kafka at which nothing listens. */
     static final class WithoutKafka implements ApplicationContextInitializer<ConfigurableApplicationContext> {
         @Override
         public void initialize(ConfigurableApplicationContext context) {
             connect(context, Ports.LOOPBACK + ":" + Ports.free());
         }
+    }
+
+    public EmbeddedServers() {
+        this(null);
+    }
+
+    private EmbeddedServers(@Nullable Path consoleJar) {
+        this.consoleJar = consoleJar;
+    }
+
+    /**
+     * Also runs the console on the application's database, from when the application is ready until it closes. It prints
+     * a link that signs you in, and a line for the CLI.
+     *
+     * @throws IllegalStateException unless {@code dev.onceward:console}, with the classifier {@code exec}, is on the class
+     *     path
+     */
+    public static EmbeddedServers withConsole() {
+        return new EmbeddedServers(ConsoleJar.find());
     }
 
     /** A bearer token that Onceward accepts, and so does the application's own resource server. */
@@ -42,12 +65,15 @@ public final class EmbeddedServers implements ApplicationContextInitializer<Conf
     @Override
     public void initialize(ConfigurableApplicationContext context) {
         KAFKA.obtain().awaitReady();
-        connect(context, KAFKA.obtain().bootstrapServers());
+        Launch launch = connect(context, KAFKA.obtain().bootstrapServers());
+        if (consoleJar != null) {
+            new ConsoleCompanion(consoleJar, STACK, ISSUER.issuer(), launch).accompany(context);
+        }
     }
 
-    private static void connect(ConfigurableApplicationContext context, String kafka) {
-        Map<String, Object> settings =
-                new HashMap<>(Launch.on(POSTGRES.newDatabase(), kafka).environment());
+    private static Launch connect(ConfigurableApplicationContext context, String kafka) {
+        Launch launch = Launch.on(POSTGRES.newDatabase(), kafka);
+        Map<String, Object> settings = new HashMap<>(launch.environment());
         settings.putAll(ISSUER.environment());
         // Two applications in one JVM must not take each other's messages.
         String name = "onceward-" + UUID.randomUUID();
@@ -58,5 +84,6 @@ public final class EmbeddedServers implements ApplicationContextInitializer<Conf
         context.getEnvironment()
                 .getPropertySources()
                 .addFirst(new SystemEnvironmentPropertySource("embedded-systemEnvironment", settings));
+        return launch.with("onceward.kafka.topic", name).with("onceward.kafka.group", name);
     }
 }
