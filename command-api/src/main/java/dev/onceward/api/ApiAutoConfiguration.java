@@ -19,9 +19,11 @@ import dev.onceward.api.openapi.OpenApiDocument;
 import dev.onceward.api.openapi.OpenApiPages;
 import dev.onceward.handler.CommandHandler;
 import dev.onceward.handler.CommandType;
+import dev.onceward.intake.Canceller;
 import dev.onceward.intake.Intake;
 import dev.onceward.intake.config.LimitSettings;
 import dev.onceward.intake.records.RecordLoader;
+import dev.onceward.intake.records.SlowStatements;
 import dev.onceward.runtime.http.HeapBudget;
 import dev.onceward.runtime.tokens.IssuerSettings;
 import dev.onceward.runtime.tracing.Traces;
@@ -108,8 +110,14 @@ public class ApiAutoConfiguration {
 
     @Bean
     StatusEndpoints oncewardStatusEndpoints(
-            Database database, RecordLoader records, Intake intake, Answers answers, TypeScopes scopes) {
-        return new StatusEndpoints(new RecordStore(database), records, intake, answers, scopes);
+            Database database,
+            RecordLoader records,
+            SlowStatements slow,
+            Intake intake,
+            Canceller canceller,
+            Answers answers,
+            TypeScopes scopes) {
+        return new StatusEndpoints(new RecordStore(database), records, slow, intake, canceller, answers, scopes);
     }
 
     @Bean

@@ -20,11 +20,13 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseEntity;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.context.request.ServletWebRequest;
 import org.springframework.web.context.request.async.DeferredResult;
 import org.springframework.web.context.request.async.WebAsyncUtils;
 import org.springframework.web.method.support.AsyncHandlerMethodReturnValueHandler;
 import org.springframework.web.method.support.HandlerMethodReturnValueHandler;
 import org.springframework.web.method.support.ModelAndViewContainer;
+import org.springframework.web.util.ContentCachingResponseWrapper;
 
 /** Answers for a {@link CommandResponse}. It counts as asynchronous so that it comes before {@code @ResponseBody}. */
 final class CommandResponseHandler implements AsyncHandlerMethodReturnValueHandler {
@@ -113,13 +115,16 @@ final class CommandResponseHandler implements AsyncHandlerMethodReturnValueHandl
         var headers = new HttpHeaders();
         answer.headers().forEach(header -> headers.add(header.getKey(), header.getValue()));
         headers.remove(HttpHeaders.LOCATION);
+        // Converters flush before they are done, which would cost a second packet and a chunked body.
+        var whole = new ContentCachingResponseWrapper(out);
         entityWriter
                 .get()
                 .handleReturnValue(
                         success(response, record, headers, out.getStatus()),
                         new EntityReturnType(type),
                         container,
-                        request);
+                        new ServletWebRequest(servletRequest(request), whole));
+        whole.copyBodyToResponse();
     }
 
     /** @param declaredStatus 200, or that of the method's {@code @ResponseStatus} */

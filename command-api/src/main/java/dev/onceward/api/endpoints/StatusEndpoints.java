@@ -8,9 +8,11 @@ import dev.onceward.api.http.Answer;
 import dev.onceward.api.http.Exchange;
 import dev.onceward.api.http.KeyHeader;
 import dev.onceward.api.http.Refusal;
+import dev.onceward.intake.Canceller;
 import dev.onceward.intake.Intake;
 import dev.onceward.intake.records.BatchLoader;
 import dev.onceward.intake.records.RecordLoader;
+import dev.onceward.intake.records.SlowStatements;
 import dev.onceward.runtime.json.StrictJson;
 import dev.onceward.schema.CommandRecord;
 import dev.onceward.schema.Ids;
@@ -32,18 +34,29 @@ public final class StatusEndpoints {
     private final RecordStore store;
 
     private final RecordLoader records;
+    private final SlowStatements slow;
     private final Intake intake;
+    private final Canceller canceller;
     private final Answers answers;
 
     private final TypeScopes scopes;
 
-    public StatusEndpoints(RecordStore store, RecordLoader records, Intake intake, Answers answers, TypeScopes scopes) {
+    public StatusEndpoints(
+            RecordStore store,
+            RecordLoader records,
+            SlowStatements slow,
+            Intake intake,
+            Canceller canceller,
+            Answers answers,
+            TypeScopes scopes) {
         this.scopes = scopes;
 
         this.store = store;
 
         this.records = records;
+        this.slow = slow;
         this.intake = intake;
+        this.canceller = canceller;
         this.answers = answers;
     }
 
@@ -72,13 +85,13 @@ public final class StatusEndpoints {
         UUID after = StringUtils.hasLength(cursor)
                 ? Ids.parse(cursor).orElseThrow(() -> Refusal.queryInvalid("cursor must be an earlier page's next."))
                 : BEFORE_ALL;
-        return inTime(intake.slowly(() -> store.list(identity.caller(), state, after, PAGE_SIZE + 1))
+        return inTime(slow.run(() -> store.list(identity.caller(), state, after, PAGE_SIZE + 1))
                 .thenCompose(ids -> page(ids, state, identity)));
     }
 
     CompletableFuture<Answer> cancel(String id, Exchange exchange, Identity identity) {
         return inTime(own(id, identity)
-                .thenCompose(intake::cancel)
+                .thenCompose(canceller::cancel)
                 .thenApply(cancellation -> cancellation.isTaken()
                         ? answers.toCancellation(cancellation.record(), exchange.asking())
                         : Answers.about(

@@ -5,6 +5,7 @@ import dev.onceward.handler.CommandType;
 import dev.onceward.handler.Commands;
 import dev.onceward.handler.KeyReusedException;
 import dev.onceward.handler.Ticket;
+import dev.onceward.intake.Canceller;
 import dev.onceward.intake.Intake;
 import dev.onceward.intake.KeyRules;
 import dev.onceward.intake.records.RecordLoader;
@@ -37,12 +38,13 @@ public final class IntakeCommands implements Commands, AutoCloseable {
     private final Traces traces;
     private final RecordedTicket.Services services;
 
-    public IntakeCommands(Intake intake, RecordLoader loader, TransactionalRecords transactions, Traces traces) {
+    public IntakeCommands(
+            Intake intake, Canceller canceller, RecordLoader loader, TransactionalRecords transactions, Traces traces) {
         this.intake = intake;
         this.transactions = transactions;
         this.traces = traces;
         services = new RecordedTicket.Services(
-                intake, loader, transactions, Executors.newCachedThreadPool(Threads.named("outcome")));
+                intake, canceller, loader, transactions, Executors.newCachedThreadPool(Threads.named("outcome")));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.onceward.handler.CommandState;
 import dev.onceward.handler.Outcome;
 import dev.onceward.handler.ResultExpiredException;
 import dev.onceward.handler.Ticket;
+import dev.onceward.intake.Canceller;
 import dev.onceward.intake.Intake;
 import dev.onceward.intake.records.RecordLoader;
 import dev.onceward.intake.records.TransactionalRecords;
@@ -23,7 +24,12 @@ import org.springframework.util.Assert;
 /** A ticket, with the record as it was when the ticket was made. */
 public final class RecordedTicket<R> implements Ticket<R> {
     /** @param callbacks runs what the application chains to an outcome, which must not hold up a thread of ours */
-    record Services(Intake intake, RecordLoader loader, TransactionalRecords transactions, ExecutorService callbacks) {}
+    record Services(
+            Intake intake,
+            Canceller canceller,
+            RecordLoader loader,
+            TransactionalRecords transactions,
+            ExecutorService callbacks) {}
 
     private final CommandRecord record;
     private final boolean isNew;
@@ -58,7 +64,7 @@ public final class RecordedTicket<R> implements Ticket<R> {
     @Override
     public boolean cancel() {
         requireCommitted("cancel a command");
-        return PublicFailures.from(() -> services.intake().cancel(record).join())
+        return PublicFailures.from(() -> services.canceller().cancel(record).join())
                 .isTaken();
     }
 

@@ -1,10 +1,12 @@
 package dev.onceward.intake.config;
 
+import dev.onceward.intake.Canceller;
 import dev.onceward.intake.Intake;
 import dev.onceward.intake.code.IntakeCommands;
 import dev.onceward.intake.records.DatabaseRecords;
 import dev.onceward.intake.records.RecordLoader;
 import dev.onceward.intake.records.RecordSource;
+import dev.onceward.intake.records.SlowStatements;
 import dev.onceward.intake.records.TenantQuota;
 import dev.onceward.intake.records.TransactionalRecords;
 import dev.onceward.intake.records.Waiters;
@@ -67,23 +69,35 @@ public class IntakeAutoConfiguration {
     @Bean
     @Lazy
     Intake oncewardIntake(
-            AutowireCapableBeanFactory beans,
-            RecordSource records,
-            RecordLoader loader,
+            AutowireCapableBeanFactory beans, RecordSource records, ObjectProvider<MeterRegistry> meters) {
+        return new Intake(new PayloadValidator(beans), records, meters.getIfAvailable(SimpleMeterRegistry::new));
+    }
+
+    @Bean
+    SlowStatements oncewardSlowStatements() {
+        return new SlowStatements();
+    }
+
+    @Bean
+    @Lazy
+    Canceller oncewardCanceller(
             Database database,
+            SlowStatements slow,
+            RecordLoader loader,
+            RecordSource records,
             ObjectProvider<MeterRegistry> meters) {
-        return new Intake(
-                new PayloadValidator(beans),
-                records,
-                loader,
+        return new Canceller(
                 new InterventionStore(database),
+                slow,
+                loader,
+                records,
                 meters.getIfAvailable(SimpleMeterRegistry::new));
     }
 
     @Bean
     @Lazy
     IntakeCommands oncewardCommands(
-            Intake intake, RecordLoader loader, TransactionalRecords transactions, Traces traces) {
-        return new IntakeCommands(intake, loader, transactions, traces);
+            Intake intake, Canceller canceller, RecordLoader loader, TransactionalRecords transactions, Traces traces) {
+        return new IntakeCommands(intake, canceller, loader, transactions, traces);
     }
 }
