@@ -50,6 +50,7 @@
     <!-- A fixed time makes the jars reproducible. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <postgres-binaries.version>18.3.0</postgres-binaries.version>
+    <springdoc.version>3.3.1</springdoc.version>
     <!-- Off: stages of a future report their own failures; bodies are bytes, and their records are never compared. -->
     <errorprone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF -Xep:ArrayRecordComponent:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.onceward,com.example -XepOpt:NullAway:CustomContractAnnotations=org.springframework.lang.Contract -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin</nullaway>

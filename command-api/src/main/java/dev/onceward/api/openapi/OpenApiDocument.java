@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The fixed part of the document, and an operation and two schemas for each command type. */
 public final class OpenApiDocument {
-    private static final String SCHEMAS = "#/components/schemas/";
+    static final String SCHEMAS = "#/components/schemas/";
 
     private OpenApiDocument() {}
 
@@ -51,7 +51,7 @@ public final class OpenApiDocument {
         return document;
     }
 
-    private static ObjectNode template(String file, UnaryOperator<String> fill) {
+    static ObjectNode template(String file, UnaryOperator<String> fill) {
         try {
             String text = new ClassPathResource(file, OpenApiDocument.class).getContentAsString(UTF_8);
             return Json.MAPPER.valueToTree(new Yaml().load(fill.apply(text)));
