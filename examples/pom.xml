@@ -8,12 +8,25 @@
   </parent>
 
   <artifactId>examples-lint</artifactId>
-  <description>Runs our formatter, Error Prone and NullAway over the example, whose own build stands outside the reactor.</description>
+  <description>Runs our formatter, Error Prone and NullAway over the examples, whose own builds stand outside the reactor.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.onceward</groupId>
       <artifactId>command-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-data-jpa</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-security-oauth2-resource-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springdoc</groupId>
+      <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
+      <version>${springdoc.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.onceward</groupId>
@@ -28,7 +41,7 @@
   </dependencies>
 
   <properties>
-    <!-- The example's own build runs its tests, against the installed libraries. -->
+    <!-- Each example's own build runs its tests, against the installed libraries. -->
     <skipTests>true</skipTests>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -39,5 +52,42 @@
   <build>
     <sourceDirectory>wallet/src/main/java</sourceDirectory>
     <testSourceDirectory>wallet/src/test/java</testSourceDirectory>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>shop</id>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>shop/src/main/java</sources>
+            </configuration>
+          </execution>
+          <execution>
+            <id>shop-tests</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>shop/src/test/java</sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <java>
+            <includes>
+              <include>*/src/**/*.java</include>
+            </includes>
+          </java>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -1,0 +1,5 @@
+package com.example.shop;
+
+import java.util.UUID;
+
+record Refunded(UUID id, UUID orderId, long cents) {}
