@@ -9,7 +9,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import tools.jackson.databind.JsonNode;
@@ -18,6 +21,7 @@ import tools.jackson.databind.JsonNode;
 class DocsTest {
     private static final Path CHECKOUT = Path.of(System.getProperty("onceward.checkout"));
     private static final String EXAMPLE = "examples/wallet/src/";
+    private static final Pattern CODE_BLOCK = Pattern.compile("```(?:java|sql)\n(.*?)```", Pattern.DOTALL);
 
     @Test
     void theFirstCommandIsTheExamplesAndTakesAtMost25Lines() throws IOException {
@@ -36,6 +40,38 @@ class DocsTest {
     void theExternalHandlerIsOneThatIsTested() throws IOException {
         assertThat(read("docs/handlers.md"))
                 .contains(code("command-testkit/src/test/java/dev/onceward/testkit/example/ChargeHandler.java"));
+    }
+
+    @Test
+    void theRejectionIsTheShops() throws IOException {
+        assertThat(CODE_BLOCK.matcher(read("docs/handlers.md")).results().map(block -> unindented(block.group(1))))
+                .filteredOn(block -> block.contains("withStatus"))
+                .singleElement()
+                .matches(unindented(read("examples/shop/src/main/java/com/example/shop/RefundHandler.java"))::contains);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "README.md",
+                "docs/existing-endpoint.md",
+                "docs/webhooks.md",
+                "docs/tenancy.md",
+                "docs/changing-payloads.md"
+            })
+    void aGuidesCodeIsCodeThatIsTested(String page) throws IOException {
+        List<String> sources = new ArrayList<>();
+        sources.add(unindented(read("command-testkit/src/test/java/dev/onceward/testkit/TenantIsolationTest.java")));
+        try (Stream<Path> files = Files.walk(CHECKOUT.resolve("examples/shop/src"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                sources.add(unindented(Files.readString(file)));
+            }
+        }
+        assertThat(CODE_BLOCK.matcher(read(page)).results().map(block -> unindented(block.group(1))))
+                // The example has only the endpoint as it is afterwards.
+                .filteredOn(block -> !block.startsWith("// Before"))
+                .isNotEmpty()
+                .allMatch(block -> sources.stream().anyMatch(source -> source.contains(block)), "is in a source file");
     }
 
     @Test
@@ -71,6 +107,10 @@ class DocsTest {
 
     private static String code(String file) throws IOException {
         return read(file).replaceAll("(?m)^(package|import) .*\n", "").strip();
+    }
+
+    private static String unindented(String code) {
+        return code.replaceAll("(?m)^ +", "");
     }
 
     private static String read(String file) throws IOException {
