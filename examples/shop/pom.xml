@@ -55,6 +55,12 @@
       <artifactId>command-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.onceward</groupId>
+      <artifactId>console</artifactId>
+      <classifier>exec</classifier>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

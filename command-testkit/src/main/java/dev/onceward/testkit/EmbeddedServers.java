@@ -17,6 +17,7 @@ import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.util.function.SingletonSupplier;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Points an application at an empty embedded PostgreSQL, an embedded Kafka and a local issuer of tokens, whatever its
@@ -60,6 +61,13 @@ public final class EmbeddedServers implements ApplicationContextInitializer<Conf
     /** A bearer token that Onceward accepts, and so does the application's own resource server. */
     public static String token(Caller caller, String... scopes) {
         return ISSUER.issuer().token(caller.tenant(), caller.subject(), scopes);
+    }
+
+    /** The same with further claims, such as the roles that the application's own rules read. */
+    public static String token(Caller caller, Map<String, ?> claims) {
+        ObjectNode all = ISSUER.issuer().claims(caller.tenant(), caller.subject());
+        all.setAll(Json.MAPPER.<ObjectNode>valueToTree(claims));
+        return ISSUER.issuer().sign("JWT", all.toString());
     }
 
     @Override

@@ -84,7 +84,11 @@ final class PowerSwitch {
                     throw crash;
                 }
                 TransactionSynchronizationManager.registerSynchronization(new AfterCommit());
-                real.commit(status);
+                try {
+                    real.commit(status);
+                } catch (Crash afterCommit) {
+                    // The engine would log it as a failed hook. Its next step finds the power off.
+                }
             }
 
             @Override

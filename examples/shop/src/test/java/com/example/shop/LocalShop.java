@@ -2,6 +2,8 @@ package com.example.shop;
 
 import dev.onceward.handler.Caller;
 import dev.onceward.testkit.EmbeddedServers;
+import java.util.List;
+import java.util.Map;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 
 /** Runs the application on embedded servers: {@code mvn spring-boot:test-run}. */
@@ -11,7 +13,7 @@ public final class LocalShop {
 
     public static void main(String[] arguments) {
         var application = new SpringApplicationBuilder(ShopApplication.class)
-                .initializers(new EmbeddedServers())
+                .initializers(EmbeddedServers.withConsole())
                 .run(arguments);
         System.out.printf(
                 """
@@ -22,6 +24,6 @@ public final class LocalShop {
                 -d '{"total_cents":500,"delivery_address":"1 Mill Lane"}' -H 'Authorization: Bearer %s'
                 """,
                 application.getEnvironment().getProperty("local.server.port"),
-                EmbeddedServers.token(new Caller("acme", "alice"), "SALES", "SUPPORT"));
+                EmbeddedServers.token(new Caller("acme", "alice"), Map.of("roles", List.of("SALES", "SUPPORT"))));
     }
 }

@@ -14,6 +14,7 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -35,8 +36,8 @@ import tools.jackson.databind.json.JsonMapper;
 @SpringBootTest(webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT)
 @ContextConfiguration(initializers = EmbeddedServers.class)
 abstract class OverHttp {
-    static final String SALES = EmbeddedServers.token(new Caller("acme", "sam"), "SALES");
-    static final String SUPPORT = EmbeddedServers.token(new Caller("acme", "sue"), "SUPPORT");
+    static final String SALES = EmbeddedServers.token(new Caller("acme", "sam"), Map.of("roles", List.of("SALES")));
+    static final String SUPPORT = EmbeddedServers.token(new Caller("acme", "sue"), Map.of("roles", List.of("SUPPORT")));
 
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.onceward.handler.Caller;
 import dev.onceward.testkit.EmbeddedServers;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class TenantsTest extends OverHttp {
@@ -35,7 +36,7 @@ class TenantsTest extends OverHttp {
     @Test
     void anotherTenantsOrderDoesNotExist() {
         String order = paidOrder();
-        String stranger = EmbeddedServers.token(new Caller("globex", "sue"), "SUPPORT");
+        String stranger = EmbeddedServers.token(new Caller("globex", "sue"), Map.of("roles", List.of("SUPPORT")));
 
         assertThat(get("/v1/orders/" + order, stranger).status()).isEqualTo(404);
         Reply refund = refund(order, stranger, newKey(), 100);
@@ -48,7 +49,7 @@ class TenantsTest extends OverHttp {
     }
 
     private static String token(int client, String job, String role) {
-        return EmbeddedServers.token(new Caller(tenant(client), job + "-" + client), role);
+        return EmbeddedServers.token(new Caller(tenant(client), job + "-" + client), Map.of("roles", List.of(role)));
     }
 
     private Row row(String table, String id) {
