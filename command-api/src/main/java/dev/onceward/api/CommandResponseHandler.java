@@ -7,6 +7,7 @@ import dev.onceward.api.http.Answer;
 import dev.onceward.api.http.Asking;
 import dev.onceward.handler.Outcome;
 import dev.onceward.schema.CommandRecord;
+import dev.onceward.schema.Ending;
 import dev.onceward.schema.State;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -107,7 +108,15 @@ final class CommandResponseHandler implements AsyncHandlerMethodReturnValueHandl
         Answer answer = answers.get()
                 .toSubmission(record, response.ticket.isNew(), Asking.of(servletRequest(request)))
                 .header(COMMAND_ID, record.id().toString());
-        if (record.state() != State.SUCCEEDED || record.body() == null) {
+        byte[] stored = record.body();
+        RuntimeException rejection = record.state() == State.REJECTED && stored != null
+                ? response.exception.apply(Ending.rejectionIn(stored))
+                : null;
+        if (rejection != null) {
+            out.setHeader(COMMAND_ID, record.id().toString());
+            throw rejection;
+        }
+        if (record.state() != State.SUCCEEDED || stored == null) {
             container.setRequestHandled(true);
             answer.writeTo(out);
             return;

@@ -8,6 +8,7 @@ import dev.onceward.embedded.Launch;
 import dev.onceward.embedded.Ports;
 import dev.onceward.embedded.Stack;
 import dev.onceward.handler.Caller;
+import dev.onceward.runtime.json.Json;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,11 +1,12 @@
 package dev.onceward.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.onceward.engine.dispatch.Delivery;
 import dev.onceward.handler.CommandType;
-import dev.onceward.runtime.json.Json;
+import dev.onceward.runtime.json.ResultReader;
 import dev.onceward.schema.State;
 import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Rows;
@@ -71,7 +72,7 @@ public final class TestCommand<R> implements AssertProvider<CommandAssert<R>> {
     /** The stored result. It fails the test if the command has not succeeded. */
     public R result() {
         assertThat().hasSucceeded();
-        return Json.MAPPER.readValue(snapshot().body(), type.result());
+        return ResultReader.read(requireNonNull(snapshot().body()), type.result());
     }
 
     /** Delivers its message, for the first time or again. */

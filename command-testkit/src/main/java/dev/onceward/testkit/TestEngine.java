@@ -17,7 +17,6 @@ import dev.onceward.schema.database.Database;
 import dev.onceward.schema.database.Rows;
 import dev.onceward.schema.store.InterventionStore;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import jakarta.validation.ConstraintViolationException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -82,8 +81,8 @@ public final class TestEngine implements AutoCloseable {
     /**
      * Records a command or, for a key that the caller has used with this payload, returns the earlier one.
      *
-     * @throws ConstraintViolationException where the API would answer 400
-     * @throws KeyReusedException where it would answer 409
+     * @throws jakarta.validation.ConstraintViolationException where the API would answer 400
+     * @throws dev.onceward.handler.KeyReusedException where it would answer 409
      */
     public <P, R> TestCommand<R> submit(Caller caller, String key, CommandType<P, R> type, P payload) {
         requireHandled(type);

@@ -153,6 +153,16 @@ class PayloadsFromCodeTest {
     }
 
     @Test
+    void aResultThatCouldNotBeReadBackIsRefusedBeforeAnythingIsStored() {
+        for (Class<?> result : List.of(Void.class, Runnable.class)) {
+            var type = CommandType.internal("any", First.class, result);
+            assertThatThrownBy(() -> commands.submit(type, TestEngine.CALLER, key, new First("a")))
+                    .hasMessageContaining("The result of any, " + result.getName());
+            assertThat(commands.find(type, TestEngine.CALLER, key)).isEmpty();
+        }
+    }
+
+    @Test
     void aResultKeepsItsReadOnlyMembers() {
         var outcome = Outcome.succeeded(new WithReadOnly("a", 1));
         assertThat(Ending.of(outcome).read(WithReadOnly.class)).isEqualTo(outcome);

@@ -6,10 +6,10 @@ import dev.onceward.engine.dispatch.Delivery;
 import dev.onceward.engine.dispatch.Job;
 import dev.onceward.engine.dispatch.JobQueue;
 import dev.onceward.engine.dispatch.TypeExecutor;
-import dev.onceward.engine.external.AnswerClasses;
 import dev.onceward.engine.external.CallJournal;
 import dev.onceward.handler.CallerContext;
 import dev.onceward.handler.CommandHandler;
+import dev.onceward.runtime.json.StorableClasses;
 import dev.onceward.runtime.tracing.Traces;
 import dev.onceward.schema.database.Database;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -38,7 +38,7 @@ public final class Engine implements AutoCloseable {
             MeterRegistry meters,
             Traces traces) {
         settings.requireOnly(typeNames(handlers));
-        handlers.forEach(AnswerClasses::requireStorable);
+        handlers.forEach(StorableClasses::requireFor);
         factory = new ExecutorFactory(database, transactionManager, journal, callerContext, meters, traces);
         for (CommandHandler<?, ?> handler : handlers) {
             String type = handler.type().name();

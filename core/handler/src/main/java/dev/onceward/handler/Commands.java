@@ -19,7 +19,8 @@ public interface Commands {
      * @throws KeyReusedException if the key was used with another payload
      * @throws RetryLaterException if the command could not be recorded now, or it is not known whether it was
      * @throws IllegalArgumentException for a malformed key or caller, or a payload that JSON would not hold whole
-     * @throws IllegalStateException inside a transaction that is read-only, or on another data source
+     * @throws IllegalStateException inside a transaction that is read-only, or on another data source, or if an
+     *     internal type's result could not be read back
      */
     <P, R> Ticket<R> submit(CommandType<P, R> type, Caller caller, String key, P payload);
 

@@ -127,6 +127,17 @@ class OwnControllerTest {
     }
 
     @Test
+    void aRejectionMayGoToTheApplicationsOwnExceptionHandler() {
+        ApiClient keyed = alice.with("Idempotency-Key", key);
+        for (int i = 0; i < 2; i++) {
+            assertThat(keyed.send("PATCH", "/sales", BodyPublishers.ofString(sale("too much")))
+                            .join()
+                            .body())
+                    .isEqualTo("java.lang.ArithmeticException: over-refund");
+        }
+    }
+
+    @Test
     void waitsHoldNeitherThreadsNorTheConnectionsOfOpenSessions() {
         var waits = IntStream.range(0, 40)
                 .mapToObj(i -> alice.postAsync("/unhandled-sales", key + i, SALE))

@@ -15,6 +15,7 @@ import dev.onceward.intake.records.TransactionalRecords.Joined;
 import dev.onceward.runtime.background.Threads;
 import dev.onceward.runtime.http.BodyLimits;
 import dev.onceward.runtime.json.BodyError;
+import dev.onceward.runtime.json.StorableClasses;
 import dev.onceward.runtime.json.StrictJson;
 import dev.onceward.runtime.tokens.TokenClaims;
 import dev.onceward.runtime.tracing.Traces;
@@ -49,6 +50,7 @@ public final class IntakeCommands implements Commands, AutoCloseable {
 
     @Override
     public <P, R> Ticket<R> submit(CommandType<P, R> type, Caller caller, String key, P payload) {
+        StorableClasses.requireForResult(type);
         var request = new Intake.Request(type, scoped(type, caller, key), requestFor(payload), traces.current(), true);
         Joined joined = transactions.join().orElse(null);
         requireJoinable(joined);

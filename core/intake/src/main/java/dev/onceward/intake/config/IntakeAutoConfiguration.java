@@ -28,7 +28,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 
-/** The intake, and {@link Commands} in front of it. Its threads start only if something uses it, as a processor may not. */
+/** The intake, and {@code Commands} in front of it. Its threads start only if something uses it, as a processor may not. */
 @AutoConfiguration
 @EnableConfigurationProperties(LimitSettings.class)
 public class IntakeAutoConfiguration {

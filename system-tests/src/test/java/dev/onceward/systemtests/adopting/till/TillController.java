@@ -59,6 +59,7 @@ class TillController {
     CommandResponse<Sold> patch(Caller caller, @IdempotencyKey String key, @RequestBody Sale sale) {
         return CommandResponse.of(commands.submit(Sale.TYPE, caller, key, sale))
                 .waitingUpTo(WAIT)
+                .rejectedAs(rejection -> new ArithmeticException(rejection.code()))
                 .noContent();
     }
 

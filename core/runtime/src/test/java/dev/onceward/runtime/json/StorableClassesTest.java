@@ -1,4 +1,4 @@
-package dev.onceward.engine.external;
+package dev.onceward.runtime.json;
 
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-class AnswerClassesTest {
+class StorableClassesTest {
     interface Abstract {}
 
     record HoldsAbstract(List<Abstract> parts) {}
@@ -65,6 +65,6 @@ class AnswerClassesTest {
     }
 
     private static void check(Class<?> answer) {
-        AnswerClasses.requireStorable(new Answering<>(Provider.answering(answer)));
+        StorableClasses.requireFor(new Answering<>(Provider.answering(answer)));
     }
 }

@@ -1,8 +1,8 @@
-package dev.onceward.engine.external;
+package dev.onceward.runtime.json;
 
 import dev.onceward.handler.CommandHandler;
+import dev.onceward.handler.CommandType;
 import dev.onceward.handler.ExternalHandler;
-import dev.onceward.runtime.json.Json;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -21,31 +21,46 @@ import tools.jackson.databind.deser.std.ContainerDeserializerBase;
 import tools.jackson.databind.ser.bean.BeanSerializerBase;
 import tools.jackson.databind.ser.impl.UnknownSerializer;
 
-/** Refuses at the start a class of answers that could not be stored and read back, as the provider would act first. */
-public final class AnswerClasses {
-    private AnswerClasses() {}
+/** Refuses a class whose values could not be stored as JSON and read back. Otherwise that would show only after the effect. */
+public final class StorableClasses {
+    private static final ClassValue<Optional<String>> OBSTACLES = new ClassValue<>() {
+        @Override
+        protected Optional<String> computeValue(Class<?> type) {
+            try {
+                return type == Void.class
+                        ? Optional.of("it has no value. Use a record without components")
+                        : obstacle(
+                                Json.MAPPER
+                                        ._deserializationContext()
+                                        .findRootValueDeserializer(Json.MAPPER.constructType(type)),
+                                new HashSet<>());
+            } catch (JacksonException e) {
+                return Optional.of(e.getOriginalMessage());
+            }
+        }
+    };
 
-    public static void requireStorable(CommandHandler<?, ?> handler) {
-        if (!(handler instanceof ExternalHandler<?, ?, ?> external)) {
-            return;
+    private StorableClasses() {}
+
+    /** Checks the provider's answer, and the result as {@link #requireForResult} does. */
+    public static void requireFor(CommandHandler<?, ?> handler) {
+        requireForResult(handler.type());
+        if (handler instanceof ExternalHandler<?, ?, ?> external) {
+            require(external.provider().answer(), "The provider's answer for", handler.type());
         }
-        Class<?> answer = external.provider().answer();
-        Optional<String> obstacle;
-        try {
-            obstacle = answer == Void.class
-                    ? Optional.of("it has no value. Use a record without components")
-                    : obstacle(
-                            Json.MAPPER
-                                    ._deserializationContext()
-                                    .findRootValueDeserializer(Json.MAPPER.constructType(answer)),
-                            new HashSet<>());
-        } catch (JacksonException e) {
-            obstacle = Optional.of(e.getOriginalMessage());
+    }
+
+    /** A route replays a result's bytes, so only the result of a type without one must be readable. */
+    public static void requireForResult(CommandType<?, ?> type) {
+        if (type.path() == null) {
+            require(type.result(), "The result of", type);
         }
-        obstacle.ifPresent(why -> {
-            throw new IllegalStateException(
-                    "The provider's answer for %s, %s, cannot be stored as JSON and read back: %s."
-                            .formatted(handler.type().name(), answer.getName(), why));
+    }
+
+    private static void require(Class<?> stored, String role, CommandType<?, ?> type) {
+        OBSTACLES.get(stored).ifPresent(why -> {
+            throw new IllegalStateException("%s %s, %s, cannot be stored as JSON and read back: %s."
+                    .formatted(role, type.name(), stored.getName(), why));
         });
     }
 
