@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -77,11 +76,6 @@ final class RedisShield implements RecordSource, AutoCloseable {
     @Override
     public CompletableFuture<Optional<CommandRecord>> find(ScopedKey key) {
         return behind.find(key);
-    }
-
-    @Override
-    public void lookAgain(UUID id) {
-        behind.lookAgain(id);
     }
 
     // The marker goes before the client gets the outcome, so that no API reports the command as unfinished afterwards.

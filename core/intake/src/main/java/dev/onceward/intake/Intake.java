@@ -89,16 +89,6 @@ public final class Intake {
         return records.await(record, patience);
     }
 
-    /** The same for a record that was read a while ago, whose wake-up may have passed. */
-    public CompletableFuture<CommandRecord> awaitSince(CommandRecord record, Duration patience) {
-        if (record.state().isFinal() || patience.isZero()) {
-            return await(record, Duration.ZERO);
-        }
-        CompletableFuture<CommandRecord> waiting = await(record, patience);
-        records.lookAgain(record.id());
-        return waiting;
-    }
-
     private CompletableFuture<Receipt> admit(Request request, Records where) {
         Inspection<?> inspection =
                 validator.inspect(request.body(), request.type().payload());

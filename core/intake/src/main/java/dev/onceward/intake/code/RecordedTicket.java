@@ -11,6 +11,7 @@ import dev.onceward.intake.Intake;
 import dev.onceward.intake.records.RecordLoader;
 import dev.onceward.intake.records.TransactionalRecords;
 import dev.onceward.intake.records.TransactionalRecords.Joined;
+import dev.onceward.intake.records.UnclaimedWakeUps;
 import dev.onceward.schema.CommandRecord;
 import dev.onceward.schema.database.CallersTransaction;
 import java.time.Duration;
@@ -32,6 +33,7 @@ public final class RecordedTicket<R> implements Ticket<R> {
             ExecutorService callbacks) {}
 
     private final CommandRecord record;
+    private final long madeAt = System.nanoTime();
     private final boolean isNew;
     private final Class<R> resultClass;
     private final @Nullable CallersTransaction transaction;
@@ -89,7 +91,14 @@ public final class RecordedTicket<R> implements Ticket<R> {
     /** Completes on a thread of ours: with the final record, or with the last one seen when the patience has run out. */
     public CompletableFuture<CommandRecord> await(Duration patience) {
         requireCommitted("wait for a command");
-        return services.intake().awaitSince(record, patience);
+        boolean mayHaveMissedItsWakeUp =
+                !record.state().isFinal() && System.nanoTime() - madeAt > UnclaimedWakeUps.MEMORY.toNanos();
+        return mayHaveMissedItsWakeUp
+                ? services.loader()
+                        .latest(record)
+                        .exceptionally(outage -> record)
+                        .thenCompose(latest -> services.intake().await(latest, patience))
+                : services.intake().await(record, patience);
     }
 
     /** Nothing while the record is unfinished. */

@@ -9,9 +9,7 @@ import dev.onceward.schema.Submission;
 import dev.onceward.schema.store.SubmissionStore;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 
 /** Gives a request its record: a new one, or the one that an earlier request made under the same key. */
 public final class DatabaseRecords implements RecordSource, AutoCloseable {
@@ -52,11 +50,6 @@ public final class DatabaseRecords implements RecordSource, AutoCloseable {
     @Override
     public CompletableFuture<CommandRecord> await(CommandRecord record, Duration patience) {
         return waiters.await(record, patience);
-    }
-
-    @Override
-    public void lookAgain(UUID id) {
-        waiters.look(Stream.of(id));
     }
 
     @Override

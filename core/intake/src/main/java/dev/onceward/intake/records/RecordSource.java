@@ -2,14 +2,10 @@ package dev.onceward.intake.records;
 
 import dev.onceward.schema.CommandRecord;
 import java.time.Duration;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
 /** The committed records, which can be waited for: the database, or a cache in front of it. */
 public interface RecordSource extends Records {
     /** Completes with the final record, or with the latest one when the patience has run out. */
     CompletableFuture<CommandRecord> await(CommandRecord record, Duration patience);
-
-    /** Reads a record for those who wait for it, as a wake-up would. */
-    void lookAgain(UUID id);
 }

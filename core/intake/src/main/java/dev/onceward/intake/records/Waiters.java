@@ -63,6 +63,7 @@ public final class Waiters implements SmartLifecycle {
     private final WaitingOrder<Waiter> order = new WaitingOrder<>();
     // Each list is replaced, never changed, so it can be read without a lock.
     private final Map<UUID, List<Waiter>> waiting = new ConcurrentHashMap<>();
+    private final UnclaimedWakeUps unclaimed = new UnclaimedWakeUps();
     private final Set<UUID> beingSwept = ConcurrentHashMap.newKeySet();
     private volatile List<PeriodicTask> jobs = List.of();
     // From the first, as a bean may wait for a command while the application is still starting.
@@ -71,7 +72,7 @@ public final class Waiters implements SmartLifecycle {
     public Waiters(RecordLoader records, DataSource dataSource, int limit, MeterRegistry meters) {
         this.limit = limit;
         this.records = records;
-        listener = new WakeUpListener(dataSource, this::look);
+        listener = new WakeUpListener(dataSource, this::wakeUp);
         waited =
                 Timer.builder("idempotency.wait").publishPercentiles(0.95, 0.99).register(meters);
     }
@@ -89,6 +90,8 @@ public final class Waiters implements SmartLifecycle {
                         Stream.concat(earlier.stream(), added.stream()).toList());
         if (!ensureJobs()) {
             waiter.giveUp();
+        } else if (unclaimed.contains(record.id())) {
+            look(Stream.of(record.id()));
         }
         // The container does not tell us of a client that has hung up. It is most likely among the oldest, and if that
         // one is still there, it asks again.
@@ -163,7 +166,14 @@ public final class Waiters implements SmartLifecycle {
         beingSwept.removeIf(id -> !waiting.containsKey(id));
     }
 
-    void look(Stream<UUID> ids) {
+    private void wakeUp(Stream<UUID> ids) {
+        List<UUID> ended = ids.toList();
+        // Noted before the look, so that a waiter that registers in between is found by one or the other.
+        ended.stream().filter(id -> !waiting.containsKey(id)).forEach(unclaimed::add);
+        look(ended.stream());
+    }
+
+    private void look(Stream<UUID> ids) {
         List<CommandRecord> known = ids.map(waiting::get)
                 .filter(Objects::nonNull)
                 .map(waiters -> waiters.get(0).latest)
