@@ -27,6 +27,7 @@ import dev.onceward.runtime.background.Threads;
 import dev.onceward.runtime.json.JsonSchemas;
 import dev.onceward.runtime.tracing.Traces;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.Joining;
 import dev.onceward.schema.store.ClaimStore;
 import dev.onceward.schema.store.CrashStore;
 import dev.onceward.schema.store.EndingStore;
@@ -43,6 +44,8 @@ import tools.jackson.databind.JsonNode;
 /** Wires up the executor of each handler, and owns the threads that they share. */
 final class ExecutorFactory implements AutoCloseable {
     private final Database database;
+    private final Database besideHandlers;
+    private final ClaimStore claims;
     private final CallJournal journal;
     private final MeterRegistry registry;
     private final HandlerContext context;
@@ -62,11 +65,14 @@ final class ExecutorFactory implements AutoCloseable {
             MeterRegistry registry,
             Traces traces) {
         this.database = database;
+        besideHandlers = database.joining(Joining.HANDLER);
+        // A context may set a role as soon as the transaction begins.
+        claims = new ClaimStore(database.joining(callerContext == null ? Joining.OWN : Joining.APPLICATION));
         this.journal = journal;
         this.registry = registry;
         context = new HandlerContext(traces);
         retrying = new RetryingDatabase(database);
-        boundary = new CallerBoundary(callerContext, new ClaimStore(database), retrying);
+        boundary = new CallerBoundary(callerContext, claims, retrying);
         runner = new TransactionRunner(transactionManager, threads, boundary, database, retrying);
         retries = new RetryScheduler(new RetryStore(database), retrying);
         poison = new PoisonCommandGuard(new CrashStore(database), retrying);
@@ -80,8 +86,8 @@ final class ExecutorFactory implements AutoCloseable {
                 policy.timeLimit(),
                 meters,
                 runner,
-                new ClaimStore(database),
-                new EndingStore(database, wakeUps::sendAfterCommit));
+                claims,
+                new EndingStore(besideHandlers, wakeUps::sendAfterCommit));
         return handler instanceof ExternalHandler<P, ?, R> external
                 ? forExternal(external, policy, meters, transaction)
                 : new LocalExecutor<>(
@@ -109,7 +115,7 @@ final class ExecutorFactory implements AutoCloseable {
     private <P, A, R> TypeExecutor forExternal(
             ExternalHandler<P, A, R> handler, Policy policy, TypeMeters meters, CommandTransaction<P> transaction) {
         register(handler);
-        var leases = new LeaseStore(database);
+        var leases = new LeaseStore(besideHandlers);
         var results = new CallResultRecorder(leases, new EvidenceStore(database), retrying, policy, meters);
         return new ExternalExecutor<>(
                 policy,

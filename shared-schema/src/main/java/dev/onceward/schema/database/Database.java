@@ -52,28 +52,39 @@ public final class Database {
 
     private final DataSource dataSource;
     private final boolean checked;
+    private final Joining whose;
     private final Shared shared;
     private final Map<String, StatementFrame> standalone = new ConcurrentHashMap<>();
     private final Map<String, StatementFrame> joining = new ConcurrentHashMap<>();
 
     public Database(DataSource dataSource) {
-        this(dataSource, true, new Shared(new StatementFaults(), new RecentCommits(), new AtomicReference<>()));
+        this(
+                dataSource,
+                true,
+                Joining.OWN,
+                new Shared(new StatementFaults(), new RecentCommits(), new AtomicReference<>()));
     }
 
-    private Database(DataSource dataSource, boolean checked, Shared shared) {
+    private Database(DataSource dataSource, boolean checked, Joining whose, Shared shared) {
         this.dataSource = dataSource;
         this.checked = checked;
+        this.whose = whose;
         this.shared = shared;
     }
 
     /** The same database, also before it has been checked for lost commits: for that check, and for operators' reads. */
     public Database unchecked() {
-        return new Database(dataSource, false, shared);
+        return new Database(dataSource, false, whose, shared);
     }
 
     /** The same database, through a wrapper of its data source. */
     public Database through(DataSource wrapper) {
-        return new Database(wrapper, checked, shared);
+        return new Database(wrapper, checked, whose, shared);
+    }
+
+    /** The same database, for statements that join another's transaction. */
+    public Database joining(Joining whose) {
+        return new Database(dataSource, checked, whose, shared);
     }
 
     public DataSource dataSource() {
@@ -178,12 +189,12 @@ public final class Database {
             Connection connection, String sql, boolean joins, RowReader<T> reader, @Nullable Object[] parameters)
             throws SQLException {
         StatementFrame frame = joins
-                ? joining.computeIfAbsent(sql, body -> StatementFrame.joining(body, checked))
+                ? joining.computeIfAbsent(sql, body -> StatementFrame.joining(body, checked, whose))
                 : standalone.computeIfAbsent(sql, body -> StatementFrame.alone(body, checked));
         UsualSettings usual = shared.usual().get();
         try (PreparedStatement statement = connection.prepareStatement(frame.sql())) {
             int index = 0;
-            if (joins) {
+            if (frame.takesIdentity()) {
                 bind(statement, ++index, usual == null ? null : usual.role());
                 bind(statement, ++index, usual == null ? null : usual.searchPath());
             }

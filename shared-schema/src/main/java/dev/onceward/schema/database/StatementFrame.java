@@ -2,7 +2,7 @@ package dev.onceward.schema.database;
 
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The settings around each of our statements, sent in the same round trip. All are local to the transaction, so they pass
@@ -10,8 +10,9 @@ import java.util.stream.IntStream;
  *
  * @param sql the statement with its frame
  * @param resultsBefore how many results come before that of the statement itself
+ * @param takesIdentity whether its first two parameters are the role and the search path to run with, each null to keep it
  */
-record StatementFrame(String sql, int resultsBefore) {
+record StatementFrame(String sql, int resultsBefore, boolean takesIdentity) {
     // Our statements rely on row locks and on seeing the latest commits, whatever the database's default is. Unlike SET
     // TRANSACTION, this logs no warning when there was no BEGIN.
     static final String READ_COMMITTED = "set transaction_isolation = 'read committed'";
@@ -29,37 +30,62 @@ record StatementFrame(String sql, int resultsBefore) {
 
     private static final String CHECK = "onceward.require_checked()";
 
-    // What the frame or our statements change, and a handler or the application may have set for its own.
-    private static final List<String> BORROWED =
-            List.of("role", "search_path", "enable_seqscan", "plan_cache_mode", "jit", "lock_timeout");
+    private static final List<String> IDENTITY = List.of("role", "search_path");
+    private static final List<String> PLANNER = List.of("enable_seqscan", "plan_cache_mode", "jit");
+    private static final List<String> ALL_THAT_WE_CHANGE = Stream.of(IDENTITY, PLANNER, List.of("lock_timeout"))
+            .flatMap(List::stream)
+            .toList();
 
-    private static final String SAVE = BORROWED.stream()
-            .map(name -> "current_setting('" + name + "')")
-            .collect(Collectors.joining(", ", "set_config('onceward.borrowed', array[", "]::text, true)"));
-
-    private static final String RESTORE = IntStream.range(0, BORROWED.size())
-            .mapToObj(i -> "set_config('%s', saved[%d], true)".formatted(BORROWED.get(i), i + 1))
-            .collect(Collectors.joining(
-                    ", ", "select ", " from cast(current_setting('onceward.borrowed') as text[]) as saved"));
+    private static final String USUAL_IDENTITY =
+            forEach(IDENTITY, "set_config('%s', coalesce(?, current_setting('%1$s')), true)");
+    private static final String RESET_PLANNER = forEach(PLANNER, "set_config('%s', null, true)");
 
     /** For a statement that commits by itself. Its second result starts with the connection's role and search path. */
     static StatementFrame alone(String body, boolean checked) {
         String settings = "select %s, current_setting('search_path'), %s, %s%s"
                 .formatted(ROLE, USE_INDEXES, LIMIT_TIME, checked ? ", " + CHECK : "");
-        return new StatementFrame(String.join(";", READ_COMMITTED, settings, body), 2);
+        return new StatementFrame(String.join(";", READ_COMMITTED, settings, body), 2, false);
     }
 
-    /**
-     * For a statement in another's transaction, whose settings it puts back. Its first two parameters are the role and
-     * the search path to run with, or null to keep those of the transaction.
-     */
-    static StatementFrame joining(String body, boolean checked) {
-        String settings = """
-                select %s, set_config('role', coalesce(?, current_setting('role')), true),
-                       set_config('search_path', coalesce(?, current_setting('search_path')), true), %s""".formatted(SAVE, USE_INDEXES);
-        // The check is a statement of its own, as the transaction's role may have no right to our schema.
-        return checked
-                ? new StatementFrame(String.join(";", settings, "select " + CHECK, body, RESTORE), 2)
-                : new StatementFrame(String.join(";", settings, body, RESTORE), 1);
+    /** For a statement in a transaction, whose other statements must be planned as usual. */
+    static StatementFrame joining(String body, boolean checked, Joining whose) {
+        String check = checked ? CHECK + ", " : "";
+        return switch (whose) {
+            case OWN ->
+                new StatementFrame(
+                        String.join(";", "select " + check + USE_INDEXES, body, "select " + RESET_PLANNER), 1, false);
+            // The claim has made the check.
+            case HANDLER ->
+                new StatementFrame(
+                        String.join(";", borrow(IDENTITY), body, giveBack(IDENTITY) + ", " + RESET_PLANNER), 1, true);
+            // The check is a statement of its own, as the transaction's role may have no right to our schema.
+            case APPLICATION ->
+                new StatementFrame(
+                        String.join(
+                                ";",
+                                borrow(ALL_THAT_WE_CHANGE),
+                                "select " + check + "true",
+                                body,
+                                giveBack(ALL_THAT_WE_CHANGE)),
+                        2,
+                        true);
+        };
+    }
+
+    private static String borrow(List<String> settings) {
+        return "select "
+                + String.join(
+                        ", ",
+                        forEach(settings, "set_config('onceward.saved_%s', current_setting('%1$s'), true)"),
+                        USUAL_IDENTITY,
+                        USE_INDEXES);
+    }
+
+    private static String giveBack(List<String> settings) {
+        return "select " + forEach(settings, "set_config('%s', current_setting('onceward.saved_%1$s'), true)");
+    }
+
+    private static String forEach(List<String> settings, String expression) {
+        return settings.stream().map(expression::formatted).collect(Collectors.joining(", "));
     }
 }

@@ -10,6 +10,7 @@ import dev.onceward.schema.ScopedKey;
 import dev.onceward.schema.Submission;
 import dev.onceward.schema.database.CallersTransaction;
 import dev.onceward.schema.database.Database;
+import dev.onceward.schema.database.Joining;
 import dev.onceward.schema.store.OutboxStore;
 import dev.onceward.schema.store.RecordStore;
 import dev.onceward.schema.store.SubmissionStore;
@@ -34,8 +35,8 @@ public final class TransactionalRecords implements AutoCloseable {
     public TransactionalRecords(Database database, TenantQuota quota, Dispatcher dispatcher) {
         this.database = database;
         this.quota = quota;
-        submissions = new SubmissionStore(database);
-        store = new RecordStore(database);
+        submissions = new SubmissionStore(database.joining(Joining.APPLICATION));
+        store = new RecordStore(database.joining(Joining.APPLICATION));
         var outbox = new OutboxStore(database);
         // The messages are made from the records, as a rollback to a savepoint may have undone some.
         committed = new Batcher<>(
