@@ -3,13 +3,14 @@ package dev.onceward.api.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.onceward.intake.KeyRules.InvalidKeyException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class IdempotencyKeyTest {
+class KeyHeaderTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
@@ -44,18 +45,18 @@ class IdempotencyKeyTest {
                 "a\u007f"
             })
     void refusesAMalformedKey(String header) {
-        assertThatThrownBy(() -> KeyHeader.fromHeader(List.of(header))).hasMessage("key-invalid");
+        assertThatThrownBy(() -> KeyHeader.fromHeader(List.of(header))).isInstanceOf(InvalidKeyException.class);
     }
 
     @Test
     void countsTheLengthWithoutQuotes() {
         assertThat(KeyHeader.parse('"' + "k".repeat(255) + '"')).hasSize(255);
-        assertThatThrownBy(() -> KeyHeader.parse("k".repeat(256))).hasMessage("key-invalid");
+        assertThatThrownBy(() -> KeyHeader.parse("k".repeat(256))).isInstanceOf(InvalidKeyException.class);
     }
 
     @Test
     void takesTwoLinesOnlyIfTheyAgree() {
         assertThat(KeyHeader.fromHeader(List.of("abc", "\"abc\""))).isEqualTo("abc");
-        assertThatThrownBy(() -> KeyHeader.fromHeader(List.of("abc", "abd"))).hasMessage("key-invalid");
+        assertThatThrownBy(() -> KeyHeader.fromHeader(List.of("abc", "abd"))).isInstanceOf(InvalidKeyException.class);
     }
 }
