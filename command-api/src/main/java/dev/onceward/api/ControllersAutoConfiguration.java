@@ -73,8 +73,7 @@ public class ControllersAutoConfiguration {
     }
 
     // Spring Security checks the second dispatch of a request too. Its own filters keep the authentication for that,
-    // but a
-    // filter of the application's often does not, and its caller would get 403 for a command that has succeeded.
+    // but a filter of the application's often does not, and its caller would get 403 for a command that has succeeded.
     private static BiConsumer<HttpServletRequest, HttpServletResponse> keepingAuthentication(BeanFactory beans) {
         if (!ApiAutoConfiguration.hasSpringSecurity(beans)) {
             return (request, response) -> {};

@@ -20,8 +20,7 @@ record StatementFrame(String sql, int resultsBefore, boolean takesIdentity) {
     static final String LIMIT_TIME = "set_config('statement_timeout', '3s', true)";
 
     // A queue's statistics are always stale, and a plan that was cached while a table was small would scan it for good.
-    // So
-    // our statements are planned once, for an index.
+    // So our statements are planned once, for an index.
     private static final String USE_INDEXES = "set_config('enable_seqscan', 'off', true),"
             + " set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true)";
 

@@ -28,7 +28,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 
-/** The intake, and {@code Commands} in front of it. Its threads start only if something uses it, as a processor may not. */
+/** The intake, and {@code Commands} in front of it. What queries the database in the background is lazy, as a processor may never submit. */
 @AutoConfiguration
 @EnableConfigurationProperties(LimitSettings.class)
 public class IntakeAutoConfiguration {
